@@ -1,0 +1,1 @@
+"""Solve ARC tasks with readable programs, verified on the training pairs."""

@@ -1,0 +1,1 @@
+"""Grids, puzzles, task files, errors and limits."""

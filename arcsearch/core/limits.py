@@ -1,0 +1,10 @@
+"""Stated limits. Past any of them arcsearch refuses at once."""
+
+MAX_SIDE = 256
+MAX_PAIRS = 2_000
+MAX_PROGRAM_BYTES = 64 * 1024
+MAX_NESTING = 100
+MAX_LIST = 100_000
+MAX_INT = 10**9
+MAX_ROUNDS = 1_000  # of a repeat-until-stable
+MAX_STEPS = 2_000_000  # of one program on one grid; a call on a large value counts as many

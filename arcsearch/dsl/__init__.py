@@ -1,0 +1,1 @@
+"""The DSL's meaning: types, primitives, checker and interpreter."""

@@ -1,0 +1,1 @@
+"""The primitives, one module a topic. `dsl.table` gathers them."""

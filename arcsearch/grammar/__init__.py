@@ -1,0 +1,1 @@
+"""The DSL's syntax: grammar, parser, tree and printer."""

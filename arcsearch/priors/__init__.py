@@ -1,0 +1,1 @@
+"""Core knowledge: abstractions, attributes, relations and counting."""

@@ -1,0 +1,1 @@
+"""Every way to find a program, with verification, budgets and ranking."""

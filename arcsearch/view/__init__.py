@@ -1,0 +1,1 @@
+"""Pictures of grids, differences and traces."""
