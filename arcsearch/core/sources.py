@@ -1,0 +1,151 @@
+"""Where tasks come from: files, folders, standard input, data set names and task ids."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from arcsearch.core.datasets import DATASETS, dataset_entries, find_entry
+from arcsearch.core.documents import json_files, parse_documents
+from arcsearch.core.errors import InputError
+from arcsearch.core.files import STDIN, display_name, read_text
+from arcsearch.core.grid import same_grid
+from arcsearch.core.puzzle import Task
+from arcsearch.core.taskfile import Entry, is_submission, read_task, split_entries, with_solutions
+
+_TASK_ID = re.compile(r"[0-9a-f]{8}")
+_KAGGLE_NAME = re.compile(r"(.*)(challenges|solutions)(.*\.json)", re.IGNORECASE)
+
+_Found = Iterator[Task | InputError]
+
+
+class Loaded(NamedTuple):
+    tasks: tuple[Task, ...]  # their ids are distinct
+    errors: tuple[InputError, ...]
+
+
+def load_tasks(*specs: str) -> Loaded:
+    """Every good task that the specs name, and an error for each bad one. A path wins over a name or an id."""
+    found = [item for spec in specs for item in _guarded(_from_spec(spec))]
+    tasks = _with_distinct_ids([item for item in found if isinstance(item, Task)])
+    return Loaded(tasks, tuple(item for item in found if isinstance(item, InputError)))
+
+
+def _guarded(found: _Found) -> _Found:
+    try:
+        yield from found
+    except InputError as error:
+        yield error
+
+
+def _from_spec(spec: str) -> _Found:
+    if spec == STDIN:
+        name = display_name(spec)
+        yield from _from_entries(split_entries(parse_documents(read_text(spec), name), "stdin", name))
+    elif os.path.isdir(spec):
+        yield from _from_folder(Path(spec))
+    elif os.path.lexists(spec):
+        yield from _from_file(Path(spec), in_folder=False)
+    elif spec.lower() in DATASETS:
+        yield from _from_entries(dataset_entries(spec.lower()))
+    elif _TASK_ID.fullmatch(spec.lower()):
+        if (entry := find_entry(spec.lower())) is None:
+            raise InputError(f"{spec}: no such file, and no task with this id in ARC-AGI-1 or 2")
+        yield read_task(entry)
+    else:
+        raise InputError(f"{display_name(spec)}: no such file, folder or data set ({', '.join(DATASETS)})")
+
+
+def _from_folder(folder: Path) -> _Found:
+    paths, errors = json_files(folder)
+    yield from errors
+    empty = not errors
+    for path in paths:
+        category = display_name("/".join(path.relative_to(folder).parts[:-1]))
+        for item in _guarded(_from_file(path, in_folder=True)):
+            empty = False
+            yield msgspec.structs.replace(item, category=category) if isinstance(item, Task) else item
+    if empty:
+        raise InputError(f"{display_name(folder)}: no task files (*.json or *.jsonl) in this folder")
+
+
+def _from_file(path: Path, *, in_folder: bool) -> _Found:
+    name = display_name(path)
+    if challenges := _kaggle_sibling(path, "challenges"):
+        if in_folder:
+            return
+        raise InputError(f"{name}: this file holds only answers; give {display_name(challenges)} instead")
+    documents = parse_documents(read_text(path), name)
+    if in_folder and is_submission(documents[0]):
+        return
+    found = _from_entries(split_entries(documents, display_name(path.stem), name))
+    solutions = _kaggle_sibling(path, "solutions")
+    yield from _add_solutions(found, solutions) if solutions else found
+
+
+def _from_entries(entries: Iterable[Entry]) -> _Found:
+    for entry in entries:
+        try:
+            yield read_task(entry)
+        except InputError as error:
+            yield error
+
+
+def _kaggle_sibling(path: Path, kind: str) -> Path | None:
+    """The solutions file beside a challenges file, or the other way round."""
+    match = _KAGGLE_NAME.fullmatch(path.name)
+    if match is None or match[2].lower() == kind:
+        return None
+    siblings = (path.with_name(match[1] + word + match[3]) for word in (kind, kind.title(), kind.upper()))
+    return next((sibling for sibling in siblings if sibling.is_file()), None)
+
+
+def _add_solutions(found: _Found, path: Path) -> _Found:
+    """Bad answers are reported, and their tasks are kept: those can still be solved."""
+    name = display_name(path)
+    try:
+        solutions = parse_documents(read_text(path), name)[0]
+        if not isinstance(solutions, dict):
+            raise InputError(f"{name}: expected an object from task id to a list of grids")
+    except InputError as error:
+        solutions = {}
+        yield error
+    for item in found:
+        if isinstance(item, Task) and item.id in solutions:
+            try:
+                item = with_solutions(item, solutions[item.id], f"{name}: task {item.id}")
+            except InputError as error:
+                yield error
+        yield item
+
+
+def _with_distinct_ids(tasks: list[Task]) -> tuple[Task, ...]:
+    """Copies of a task count once. Different tasks of one name get their folder in front, or else a number."""
+    kept: list[Task] = []
+    positions: dict[str, list[int]] = {}
+    for task in tasks:
+        namesakes = positions.setdefault(task.id, [])
+        copy = next((position for position in namesakes if _same_puzzle(kept[position], task)), None)
+        if copy is None:
+            namesakes.append(len(kept))
+            kept.append(task)
+        elif all(answer is None for answer in kept[copy].answers):
+            kept[copy] = task
+    uses: Counter[str] = Counter()
+    for position, task in enumerate(kept):
+        name = f"{task.category}/{task.id}" if task.category and len(positions[task.id]) > 1 else task.id
+        uses[name] += 1
+        kept[position] = msgspec.structs.replace(task, id=name if uses[name] == 1 else f"{name}~{uses[name]}")
+    return tuple(kept)
+
+
+def _same_puzzle(first: Task, second: Task) -> bool:
+    ours, theirs = (
+        [*(grid for pair in task.puzzle.train for grid in (pair.input, pair.output)), *task.puzzle.test]
+        for task in (first, second)
+    )
+    return len(ours) == len(theirs) and all(map(same_grid, ours, theirs))
