@@ -1,0 +1,139 @@
+"""Submissions: three layouts are read, and Kaggle's current one is written."""
+
+import csv
+import io
+import os
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TypeAlias
+
+import msgspec
+
+from arcsearch.core.cells import read_grid
+from arcsearch.core.documents import brief, json_files, parse_documents
+from arcsearch.core.errors import InputError
+from arcsearch.core.files import display_name, read_text, write_atomically
+from arcsearch.core.grid import Grid
+
+Guesses: TypeAlias = tuple[Grid | None, ...]  # for one test input, first attempt first
+
+_ATTEMPT_KEYS = ("attempt_1", "attempt_2")
+_CSV_HEADER = re.compile(r'output_id"? *([,;\t])|([,;\t]) *"?output_id', re.IGNORECASE)
+_CSV_ID = re.compile(r"(.+)_([0-9]{1,6})")
+
+
+class Submission(msgspec.Struct, frozen=True):
+    guesses: dict[str, dict[int, Guesses]] = {}  # by task id, then by the index of the test input
+    warnings: list[str] = []  # attempts that are not grids: they count as wrong
+    errors: list[InputError] = []  # files of a folder that could not be read
+
+
+def write_submission(path: Path, attempts: Mapping[str, Sequence[tuple[Grid, Grid]]]) -> None:
+    content = {
+        task_id: [{key: grid.tolist() for key, grid in zip(_ATTEMPT_KEYS, pair, strict=True)} for pair in pairs]
+        for task_id, pairs in attempts.items()
+    }
+    write_atomically(path, msgspec.json.encode(content) + b"\n")
+
+
+def read_submission(spec: str) -> Submission:
+    """Kaggle's JSON, Kaggle 2020's CSV, or the ARC Prize harness's folder with a file for each task."""
+    submission = Submission()
+    if os.path.isdir(spec):
+        _add_folder(submission, Path(spec))
+    else:
+        _add_file(submission, spec)
+    return submission
+
+
+def _add_folder(submission: Submission, folder: Path) -> None:
+    paths, errors = json_files(folder)
+    submission.errors.extend(errors)
+    if not paths:
+        raise InputError(f"{display_name(folder)}: no submission files (*.json) in this folder")
+    for path in paths:
+        try:
+            if path.name != "results.json":  # the harness's own scores
+                _add_file(submission, path)
+        except InputError as error:
+            submission.errors.append(error)
+
+
+def _add_file(submission: Submission, path: str | Path) -> None:
+    text, name = read_text(path), display_name(path)
+    if header := _CSV_HEADER.search(text, endpos=4096):
+        _add_csv(submission, text, header[1] or header[2], name)
+        return
+    if text.strip() and not text.lstrip().startswith(("{", "[")):
+        raise InputError(f"{name}: not a submission: expected JSON, or CSV with the header output_id,output")
+    for document in parse_documents(text, name):
+        if isinstance(document, dict) and "train" not in document:
+            for task_id, entries in document.items():
+                _add_task(submission, task_id, entries, f"{name}: task {task_id}")
+        elif isinstance(document, dict):
+            raise InputError(f"{name}: this is a task, not a submission; the submission comes first")
+        else:
+            _add_task(submission, display_name(Path(path).stem), document, name)
+
+
+def _add_task(submission: Submission, task_id: str, entries: object, place: str) -> None:
+    if isinstance(entries, dict) and "attempt_1" in entries:
+        entries = [entries]
+    if not isinstance(entries, list | None):
+        raise InputError(f"{place}: expected a list with the attempts at each test input, found {brief(entries)}")
+    for position, entry in enumerate(entries or ()):
+        if entry is None or entry == {}:
+            continue
+        here = f"{place}: test {position + 1}"
+        if not isinstance(entry, dict) or not any(key in entry for key in _ATTEMPT_KEYS):
+            raise InputError(f'{here}: expected "attempt_1" and "attempt_2", found {brief(entry)} without them')
+        attempts = {f"{here}, {key}": entry.get(key) for key in _ATTEMPT_KEYS}
+        _add_attempts(submission, task_id, _stated_index(entry, position), attempts, here)
+
+
+def _stated_index(entry: dict[str, object], position: int) -> int:
+    """The harness leaves out a test input whose calls all failed, so its metadata outranks the position."""
+    for attempt in entry.values():
+        match attempt:
+            case {"metadata": {"pair_index": int(index)}}:
+                return index
+    return position
+
+
+def _add_csv(submission: Submission, text: str, delimiter: str, name: str) -> None:
+    csv.field_size_limit(max(csv.field_size_limit(), len(text)))
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+    columns: list[str] = []
+    for row in reader:
+        cells, place = [cell.strip() for cell in row], f"{name}: line {reader.line_num}"
+        if "output_id" in (lowered := [cell.lower() for cell in cells]):
+            columns = lowered
+            if "output" not in columns:
+                raise InputError(f"{place}: the header has no column named output")
+        elif columns and any(cells):
+            fields = dict(zip(columns, cells, strict=False))
+            if not (match := _CSV_ID.fullmatch(output_id := fields.get("output_id", ""))):
+                raise InputError(f"{place}: expected an id such as 007bbfb7_0, found {brief(output_id)}")
+            grids = fields.get("output", "").split()[: len(_ATTEMPT_KEYS)]
+            attempts = {f"{place}, attempt {n}": grid.strip("|").split("|") for n, grid in enumerate(grids, 1)}
+            _add_attempts(submission, match[1], int(match[2]), attempts, place)
+
+
+def _add_attempts(submission: Submission, task_id: str, index: int, attempts: Mapping[str, object], place: str) -> None:
+    by_index = submission.guesses.setdefault(task_id, {})
+    if index in by_index:
+        raise InputError(f"{place}: test {index + 1} of task {task_id} is answered twice")
+    by_index[index] = tuple(_read_attempt(submission, value, where) for where, value in attempts.items())
+
+
+def _read_attempt(submission: Submission, value: object, place: str) -> Grid | None:
+    if isinstance(value, dict) and "answer" in value:
+        value = value["answer"]
+    if value in (None, [], [[]], ""):
+        return None
+    try:
+        return read_grid(value, place)
+    except InputError as error:
+        submission.warnings.append(f"{error}; counted as wrong")
+        return None
