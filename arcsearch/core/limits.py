@@ -3,9 +3,11 @@
 MAX_SIDE = 256
 MAX_PAIRS = 2_000
 MAX_FILE_BYTES = 256 * 1024 * 1024
+MAX_PICTURE_PIXELS = 80_000_000
 MAX_PROGRAM_BYTES = 64 * 1024
 MAX_NESTING = 100
 MAX_LIST = 100_000
 MAX_INT = 10**9
 MAX_ROUNDS = 1_000  # of a repeat-until-stable
-MAX_STEPS = 2_000_000  # of one program on one grid; a call on a large value counts as many
+MAX_STEPS = 1_000_000  # of one program on one grid; a call on a large value counts as many
+MAX_SECONDS = 3.0  # of CPU, for one program on one grid

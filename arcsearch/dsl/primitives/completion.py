@@ -1,0 +1,87 @@
+"""KAAR's completing action: by symmetry, by period, by outline, or from a template."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from arcsearch.core.errors import Undefined
+from arcsearch.core.grid import CLEAR, Grid, Mask, size_of
+from arcsearch.dsl.primitive import Section
+from arcsearch.dsl.primitives import grids, masks
+from arcsearch.dsl.primitives.actions import draw, lay
+from arcsearch.dsl.values import Each, Objects, fitted
+from arcsearch.priors import patterns, templates
+from arcsearch.priors.components import rim
+from arcsearch.priors.geometry import placed
+from arcsearch.priors.objects import Object, layer_of
+
+SECTION = Section("Completing")
+add = SECTION.add
+
+
+@add(
+    "repair(grid: Grid, unknown: Mask, pattern: Pattern) -> Grid",
+    "Fill in the unknown cells from the `symmetry` or the `period` of the others.",
+    "input |> repair(cells(black), period)",
+)
+def repair(grid: Grid, unknown: Mask, pattern: str) -> Grid:
+    if pattern not in ("symmetry", "period"):
+        raise Undefined("a grid is repaired by `symmetry` or by `period`")
+    known = grids.paint(grid, unknown, CLEAR)
+    if known.min() >= 0 or known.max() < 0:
+        return grid
+    return lay(grid, patterns.fill_by_period(known) if pattern == "period" else patterns.fill_by_symmetry(known), None)
+
+
+def completed(target: Object, pattern: str, background: int) -> Object:
+    """The target with what a pattern or an axis adds to it."""
+    if pattern in ("outline", "solid"):
+        shape = rim(target.size) if pattern == "outline" else True
+        return Object(
+            np.where(shape & ~target.solid, np.int8(target.color), target.patch), target.position, target.frame
+        )
+    if not target.area:
+        return target
+    if pattern == "period":
+        known = placed(np.where(target.solid, target.patch, np.int8(background)), target.position, target.frame)
+        repeated = patterns.fill_by_period(known) if known.max() >= 0 else known
+        return Object(grids.paint(repeated, repeated == background, CLEAR), (0, 0), target.frame)
+    side = 3 * max(target.size)  # room for an image on any side
+    corner = ((side - target.height) // 2, (side - target.width) // 2)
+    layer = placed(target.patch, corner, (side, side))
+    for symmetry in ("horizontal", "vertical") if pattern == "symmetry" else (pattern,):
+        layer = patterns.symmetrized(layer, symmetry)
+    return Object(layer, (target.top - corner[0], target.left - corner[1]), target.frame)
+
+
+@add(
+    "complete(grid: Grid, targets: List[Object], pattern: Each[Axis], color: Each[Color] = auto, "
+    "background: Color = background) -> Grid",
+    "Completing: add on the background what makes each target symmetric along an axis, wherever that fits best.",
+    "input |> complete(objects(input), horizontal, red)",
+)
+@add(
+    "complete(grid: Grid, targets: List[Object], pattern: Each[Pattern], color: Each[Color] = auto, "
+    "background: Color = background) -> Grid",
+    "Completing: add on the background what a pattern asks for, in the target's colors or in `color`.",
+    "input |> complete(objects(input), outline)",
+)
+def complete(grid: Grid, targets: Objects, pattern: Each[str], color: Each[int] | None, background: int) -> Grid:
+    def additions() -> Iterator[Object]:
+        for each in targets:
+            whole = completed(each, pattern(each), background)
+            yield whole if color is None else whole.recolored(color(each))
+
+    return draw(grid, additions(), on=~masks.filled(grid, background) & (layer_of(targets, size_of(grid)) < 0))
+
+
+@add(
+    "imitate(grid: Grid, fragments: Mask, templates: List[Grid], turn: Bool = false, scale: Bool = false, "
+    "recolor: Bool = false) -> Grid",
+    "Completing from templates: draw a whole one wherever the fragments show part of it.",
+    "input |> imitate(filled(input), largest(objects(input, multicolor8)), turn: true)",
+    cost=1.5,
+)
+def imitate(grid: Grid, fragments: Mask, pictures: tuple[Grid, ...], turn: bool, scale: bool, recolor: bool) -> Grid:
+    evidence = grids.only(fitted(fragments, size_of(grid)), grid)
+    return draw(grid, templates.placements(evidence, pictures, turn, scale, recolor))

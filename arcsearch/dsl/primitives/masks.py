@@ -1,0 +1,280 @@
+"""Masks: sets of cells. Those that take a mask first work over leading batch axes."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from arcsearch.core.grid import CLEAR, Grid, Mask, Vector, size_of
+from arcsearch.dsl.primitive import Section
+from arcsearch.dsl.values import Directions, checked_size, fitted, size_mismatch
+from arcsearch.priors import components
+from arcsearch.priors.geometry import AROUND, STILL, STRAIGHT, placed, shifted
+from arcsearch.priors.objects import Object
+
+SECTION = Section("Masks")
+add = SECTION.add
+
+
+@add("cells(color: Color, grid: Grid = input) -> Mask", "The cells of one color.", "cells(red)", cost=0.3)
+def cells(color: int, grid: Grid) -> Mask:
+    mask: Mask = grid == color
+    return mask
+
+
+@add(
+    "filled(grid: Grid, background: Color = background) -> Mask",
+    "The cells that are neither background nor transparent.",
+    "filled(input)",
+)
+def filled(grid: Grid, background: int) -> Mask:
+    mask: Mask = (grid != background) & (grid >= 0)
+    return mask
+
+
+@add("everywhere(grid: Grid = input) -> Mask", "Every cell.", "everywhere()", cost=0.5)
+def everywhere(grid: Grid) -> Mask:
+    return np.ones(grid.shape, bool)
+
+
+@add(
+    "where(test: (Int, Int) => Bool, grid: Grid = input) -> Mask",
+    "The cells whose row and column pass a test.",
+    "where((r, c) => c % 2 == 0)",
+)
+def where(test: Callable[[int, int], bool], grid: Grid) -> Mask:
+    return np.array([[test(row, column) for column in range(grid.shape[1])] for row in range(grid.shape[0])], bool)
+
+
+@add(
+    "same(first: Grid, second: Grid) -> Mask",
+    "The cells where two grids agree.",
+    "same(input, flip(input, vertical))",
+)
+def same(first: Grid, second: Grid) -> Mask:
+    if size_of(first) != size_of(second):
+        raise size_mismatch(size_of(first), size_of(second))
+    mask: Mask = first == second
+    return mask
+
+
+@add(
+    "rect(at: Vector, size: Vector, grid: Grid = input) -> Mask",
+    "A solid rectangle with its top-left corner at `at`.",
+    "rect((0, 0), (2, 2))",
+)
+def rect(at: Vector, size: Vector, grid: Grid) -> Mask:
+    mask = np.zeros(size_of(grid), bool)
+    mask[max(at[0], 0) : max(at[0] + size[0], 0), max(at[1], 0) : max(at[1] + size[1], 0)] = True
+    return mask
+
+
+@add(
+    "line(start: Vector, end: Vector, grid: Grid = input) -> Mask",
+    "The cells of the line between two places, both included.",
+    "line((0, 0), (2, 2))",
+)
+def line(start: Vector, end: Vector, grid: Grid) -> Mask:
+    count = max(abs(end[0] - start[0]), abs(end[1] - start[1])) + 1
+    checked_size(1, -(-count // 4))
+    points = np.rint(np.linspace(start, end, count)).astype(int)
+    points = points[((points >= 0) & (points < size_of(grid))).all(axis=1)]
+    mask = np.zeros(size_of(grid), bool)
+    mask[points[:, 0], points[:, 1]] = True
+    return mask
+
+
+@add(
+    "box(region: Region, margin: Int = 0) -> Mask",
+    "The bounding box, widened by `margin` on each side.",
+    "box(cells(red))",
+)
+def region_box(region: Object, margin: int = 0) -> Mask:
+    at, size = (region.top - margin, region.left - margin), (region.height + 2 * margin, region.width + 2 * margin)
+    return rect(at, size, np.empty(region.frame, np.int8))
+
+
+@add("box(mask: Mask, margin: Int = 0) -> Mask", "The same; an empty mask has an empty box.", "box(cells(red), 1)")
+def box(mask: Mask, margin: int = 0) -> Mask:
+    def extent(occupied: Mask) -> Mask:
+        length = occupied.shape[-1]
+        first = occupied.argmax(axis=-1)[..., None]
+        last = length - 1 - occupied[..., ::-1].argmax(axis=-1)[..., None]
+        index = np.arange(length)
+        spanned: Mask = (index >= first - margin) & (index <= last + margin) & occupied.any(axis=-1, keepdims=True)
+        return spanned
+
+    return extent(np.asarray(mask.any(axis=-1)))[..., :, None] & extent(np.asarray(mask.any(axis=-2)))[..., None, :]
+
+
+def neighbor_counts(mask: Mask, directions: Directions) -> Grid:
+    counts = np.zeros(mask.shape, np.int8)
+    for step in dict.fromkeys(directions):
+        counts += shifted(mask, step).view(np.int8)
+    return counts
+
+
+@add(
+    "near(mask: Mask, directions: List[Direction] = around, at_least: Int = 1) -> Mask",
+    "The cells reached by one step from at least so many masked cells.",
+    "near(cells(red), straight, at_least: 2)",
+)
+def near(mask: Mask, directions: Directions = AROUND, at_least: int = 1) -> Mask:
+    return neighbor_counts(mask, directions) >= min(max(at_least, 0), 10)
+
+
+@add(
+    "halo(mask: Mask, directions: List[Direction] = around) -> Mask",
+    "The cells just outside the mask.",
+    "halo(cells(red))",
+)
+def halo(mask: Mask, directions: Directions = AROUND) -> Mask:
+    return near(mask, directions) & ~mask
+
+
+@add(
+    "border(mask: Mask, directions: List[Direction] = around) -> Mask",
+    "The mask's own cells from which one step leaves it, or leaves the grid.",
+    "border(everywhere())",
+)
+def border(mask: Mask, directions: Directions = AROUND) -> Mask:
+    return mask & ~interior(mask, directions)
+
+
+@add(
+    "interior(mask: Mask, directions: List[Direction] = around) -> Mask",
+    "The mask without its border.",
+    "interior(filled(input))",
+)
+def interior(mask: Mask, directions: Directions = AROUND) -> Mask:
+    for_all = mask
+    for rows, columns in directions:
+        for_all = for_all & shifted(mask, (-rows, -columns))
+    return for_all
+
+
+@add("corners(mask: Mask) -> Mask", "The mask's outward corners and line ends.", "corners(box(cells(red)))")
+def corners(mask: Mask) -> Mask:
+    return border(mask, STRAIGHT[:2]) & border(mask, STRAIGHT[2:])
+
+
+add(
+    "enclosed(walls: Mask) -> Mask",
+    "The cells outside the walls that cannot reach the grid's edge by straight steps.",
+    "enclosed(cells(green))",
+)(components.enclosed)
+
+
+@add(
+    "flood(seeds: Mask, within: Mask, diagonal: Bool = false) -> Mask",
+    "The connected parts of `within` that hold or touch a seed.",
+    "flood(cells(red), cells(black))",
+)
+def flood(seeds: Mask, within: Mask, diagonal: bool = False) -> Mask:
+    seeds = fitted(seeds, size_of(within))
+    seeds = seeds | (near(seeds & ~within, AROUND if diagonal else STRAIGHT))
+    return components.reached(seeds, np.broadcast_to(within, seeds.shape), diagonal)
+
+
+def sweep(mask: Mask, step: Vector, passable: Mask | None = None) -> Mask:
+    """The cells one or more steps on from the mask, through passable cells only."""
+    reach = shifted(mask, step) if passable is None else shifted(mask, step) & passable
+    height, width = size_of(mask)
+    rows, columns = step
+    while step != STILL and abs(rows) < height and abs(columns) < width:  # each round doubles the distance
+        further = shifted(reach, (rows, columns))
+        if passable is not None:
+            further = further & passable
+            passable = passable & shifted(passable, (rows, columns))
+        reach = reach | further
+        rows, columns = 2 * rows, 2 * columns
+    return reach
+
+
+@add(
+    "ray(mask: Mask, directions: List[Vector], until: Mask = auto) -> Mask",
+    "The cells passed by stepping from the mask again and again, up to the edge or short of `until`.",
+    "ray(cells(red), down, until: cells(blue))",
+)
+def ray(mask: Mask, directions: Directions, until: Mask | None = None) -> Mask:
+    passable = None if until is None else ~fitted(until, size_of(mask))
+    reach = np.zeros_like(mask)
+    for step in dict.fromkeys(directions):
+        reach = reach | sweep(mask, step, passable)
+    return reach
+
+
+@add(
+    "between(mask: Mask, directions: List[Direction] = straight, other: Mask = auto) -> Mask",
+    "The cells on a line between two masked cells, or between one of the mask and one of `other`.",
+    "between(cells(red))",
+)
+def between(mask: Mask, directions: Directions = STRAIGHT, other: Mask | None = None) -> Mask:
+    other = mask if other is None else fitted(other, size_of(mask))
+    inside = np.zeros_like(mask)
+    for rows, columns in directions:
+        if other is not mask or (rows, columns) > STILL or (-rows, -columns) not in directions:
+            inside = inside | (sweep(mask, (rows, columns)) & sweep(other, (-rows, -columns)))
+    return inside & ~mask & ~other
+
+
+@add(
+    "cast(layer: Grid, directions: List[Vector], until: Mask = auto) -> Grid",
+    "Like `ray`, but each cell shows the color of the nearest opaque cell behind it.",
+    "input |> paint(cells(black), cast(only(filled(input)), down))",
+)
+def cast(layer: Grid, directions: Directions, until: Mask | None = None) -> Grid:
+    result = np.full(layer.shape, CLEAR, np.int8)
+    height, width = size_of(layer)
+    for step in dict.fromkeys(directions):
+        rows, columns = step
+        shadow = shifted(layer, step)
+        while step != STILL and abs(rows) < height and abs(columns) < width:
+            shadow = np.where(shadow >= 0, shadow, shifted(shadow, (rows, columns)))
+            rows, columns = 2 * rows, 2 * columns
+        shown = shadow >= 0 if until is None else ray(layer >= 0, (step,), until)
+        result = np.where(shown, shadow, result)
+    return result
+
+
+@add(
+    "fits(mask: Mask, size: Vector) -> Mask",
+    "The cells covered by the rectangles of this size that fit inside the mask.",
+    "fits(cells(black), (2, 2))",
+)
+def fits(mask: Mask, size: Vector) -> Mask:
+    checked_size(*size)
+    steps = [(1, 0)] * (size[0] - 1) + [(0, 1)] * (size[1] - 1)
+    for rows, columns in steps:
+        mask = mask & shifted(mask, (-rows, -columns))
+    for step in steps:
+        mask = mask | shifted(mask, step)
+    return mask
+
+
+@add(
+    "largest_rect(mask: Mask, min_side: Int = 1) -> Mask",
+    "The solid rectangle of most cells inside the mask; the flattest, then the first, if several tie.",
+    "largest_rect(cells(black), 2)",
+    cost=1.5,
+)
+def largest_rect(mask: Mask, min_side: int = 1) -> Mask:
+    best, best_area = np.zeros_like(mask), 0
+    tall, index = mask, np.arange(mask.shape[1])
+    for height in range(1, len(mask) + 1):
+        if not tall.any():
+            break
+        widths = index - np.maximum.accumulate(np.where(tall, -1, index), axis=1)
+        width = int(widths.max())
+        if min(height, width) >= min_side and height * width > best_area:
+            row, last = divmod(int(widths.argmax()), mask.shape[1])
+            best, best_area = (
+                placed(np.ones((height, width), bool), (row, last - width + 1), size_of(mask)),
+                height * width,
+            )
+        tall = tall[:-1] & tall[1:]
+    return best
+
+
+@add("empty(mask: Mask) -> Bool", "Whether the mask has no cell.", "empty(cells(red))")
+def empty(mask: Mask) -> bool:
+    return not mask.any()

@@ -1,0 +1,110 @@
+"""Relations between objects."""
+
+import numpy as np
+
+from arcsearch.core.errors import Undefined
+from arcsearch.core.grid import Ints, Vector
+from arcsearch.dsl.primitive import Section
+from arcsearch.dsl.values import Objects
+from arcsearch.priors import relations
+from arcsearch.priors.geometry import flipped
+from arcsearch.priors.objects import Object
+
+SECTION = Section("Relations")
+add = SECTION.add
+
+
+@add(
+    "distance(a: Region, b: Region, diagonal: Bool = true) -> Int",
+    "The fewest steps between their cells: 0 if they overlap, 1 if they touch.",
+    "distance(cells(red), cells(blue))",
+)
+def distance(a: Object, b: Object, diagonal: bool) -> int:
+    return int(relations.distances([a], [b], diagonal)[0, 0])
+
+
+@add(
+    "touches(a: Region, b: Region, diagonal: Bool = true) -> Bool",
+    "Whether they share no cell, and a cell of one is next to a cell of the other.",
+    "touches(cells(red), cells(blue))",
+)
+def touches(a: Object, b: Object, diagonal: bool) -> bool:
+    return bool(relations.touching([a], [b], diagonal)[0, 0])
+
+
+@add(
+    "contains(a: Region, b: Region) -> Bool",
+    "Whether b's bounding box is smaller than a's and lies within it.",
+    "contains(cells(red), cells(blue))",
+)
+def contains(a: Object, b: Object) -> bool:
+    return bool(relations.includes([a], [b])[0, 0])
+
+
+add(
+    "identical(a: Object, b: Object) -> Bool",
+    "Whether they have the same shape and colors, wherever they are.",
+    "identical(objects(input)[0], objects(input)[1])",
+)(relations.identical)
+
+
+@add(
+    "toward(a: Region, b: Region) -> Direction",
+    "Where b lies from a: straight if their boxes share rows or columns, `still` if they share both.",
+    "toward(cells(red), cells(blue))",
+)
+def toward(a: Object, b: Object) -> Vector:
+    rows, columns = relations.spatial([a], [b])[0, 0].tolist()
+    return rows, columns
+
+
+def gaps(firsts: Objects, seconds: Objects) -> Ints:
+    apart = relations.separations(firsts, seconds)
+    moves: Ints = apart - np.sign(apart)
+    return moves
+
+
+@add(
+    "gap(a: Region, b: Region) -> Vector",
+    "The move that brings a's bounding box up against b's.",
+    "gap(cells(red), cells(blue))",
+)
+def gap(a: Object, b: Object) -> Vector:
+    rows, columns = gaps((a,), (b,))[0, 0].tolist()
+    return rows, columns
+
+
+@add(
+    "nearest(object: Object, among: List[Object]) -> Object",
+    "The closest other object by straight steps; the first of them if several tie.",
+    "nearest(objects(input)[0], objects(input))",
+)
+def nearest(item: Object, among: Objects) -> Object:
+    others = [each for each in among if each != item]
+    if not others:
+        raise Undefined("there is no other object")
+    return others[int(relations.distances([item], others, diagonal=False).argmin())]
+
+
+@add(
+    "reflect(object: Object, across: Region, axis: Axis = auto) -> Object",
+    "The mirror image in the middle of a region: along the axis given, or else the way that the region lies.",
+    "reflect(objects(input)[0], cells(blue), horizontal)",
+)
+def reflect(item: Object, across: Object, axis: str | None) -> Object:
+    if axis is None:
+        rows, columns = toward(item, across)
+        axis = "central" if bool(rows) == bool(columns) else "vertical" if rows else "horizontal"
+    # Doubled offsets from the mirror's middle, which may fall between cells.
+    middle = (across.top + across.bottom, across.left + across.right)
+    rows, columns = item.top + item.bottom - middle[0], item.left + item.right - middle[1]
+    rows, columns = {
+        "horizontal": (rows, -columns),
+        "vertical": (-rows, columns),
+        "diagonal": (columns, rows),
+        "antidiagonal": (-columns, -rows),
+        "central": (-rows, -columns),
+    }[axis]
+    patch = flipped(item.patch, axis)
+    at = (middle[0] + rows - patch.shape[0] + 1) // 2, (middle[1] + columns - patch.shape[1] + 1) // 2
+    return Object(patch, at, item.frame)

@@ -1,0 +1,98 @@
+"""The DSL's types, and how one stands in for another."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+
+class Type(NamedTuple):
+    name: str
+    arguments: tuple[Type, ...] = ()
+
+    def __str__(self) -> str:
+        if self.name == "Fn":
+            *parameters, result = map(str, self.arguments)
+            return f"{parameters[0] if len(parameters) == 1 else '(' + ', '.join(parameters) + ')'} => {result}"
+        return f"{self.name}[{', '.join(map(str, self.arguments))}]" if self.arguments else self.name
+
+
+GRID, MASK, OBJECT, COLOR = Type("Grid"), Type("Mask"), Type("Object"), Type("Color")
+INT, BOOL, VECTOR, DIRECTION = Type("Int"), Type("Bool"), Type("Vector"), Type("Direction")
+AXIS, SHAPE, KIND = Type("Axis"), Type("Shape"), Type("Kind")
+ABSTRACTION, PATTERN = Type("Abstraction"), Type("Pattern")
+REGION = Type("Region")  # anything with a place: an Object, a Mask, a list of objects or a Grid
+
+SIMPLE = {
+    each.name: each
+    for each in (
+        GRID,
+        MASK,
+        OBJECT,
+        COLOR,
+        INT,
+        BOOL,
+        VECTOR,
+        DIRECTION,
+        AXIS,
+        SHAPE,
+        KIND,
+        ABSTRACTION,
+        PATTERN,
+        REGION,
+    )
+}
+VARIABLES = frozenset({"T", "U", "Image"})
+IMAGES = (GRID, MASK, OBJECT)
+
+Bindings = dict[str, Type]
+
+
+def list_of(item: Type) -> Type:
+    return Type("List", (item,))
+
+
+def function(*parameters_and_result: Type) -> Type:
+    return Type("Fn", parameters_and_result)
+
+
+OBJECTS = list_of(OBJECT)
+
+
+def depth(type_: Type) -> int:
+    return 1 + max(map(depth, type_.arguments), default=0)
+
+
+def substitute(type_: Type, bindings: Bindings) -> Type:
+    if not type_.arguments:
+        return bindings.get(type_.name, type_)
+    return Type(type_.name, tuple(substitute(each, bindings) for each in type_.arguments))
+
+
+def is_concrete(type_: Type) -> bool:
+    return type_.name not in VARIABLES and all(map(is_concrete, type_.arguments))
+
+
+def unify(pattern: Type, found: Type, bindings: Bindings) -> bool:
+    """Whether `found` is exactly `pattern`, binding the pattern's variables on the way."""
+    if pattern.name in VARIABLES:
+        return (pattern.name != "Image" or found in IMAGES) and bindings.setdefault(pattern.name, found) == found
+    return (
+        pattern.name == found.name
+        and len(pattern.arguments) == len(found.arguments)
+        and all(unify(want, have, bindings) for want, have in zip(pattern.arguments, found.arguments, strict=True))
+    )
+
+
+def read_type(text: str) -> Type:
+    """A type as the primitive table writes it: `List[T]`, `(U, T) => U`."""
+    if " => " in text:
+        parameters, result = text.split(" => ")
+        return function(*map(read_type, split_commas(parameters.strip("()"))), read_type(result))
+    name, _, rest = text.partition("[")
+    return Type(name, tuple(map(read_type, split_commas(rest[:-1]))))
+
+
+def split_commas(text: str) -> list[str]:
+    """Split at the commas that are outside brackets."""
+    return re.split(r", (?![^\[]*\])(?![^(]*\))", text) if text else []

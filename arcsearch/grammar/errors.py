@@ -1,0 +1,43 @@
+"""Errors in a program, with their place in its text."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+from arcsearch.core.errors import ArcsearchError
+from arcsearch.grammar.tree import Span
+
+EXCERPT_WIDTH = 72
+
+
+class DslError(ArcsearchError):
+    """A syntax, type or run-time error."""
+
+    def __init__(self, message: str, span: Span) -> None:
+        super().__init__(message, span)
+        self.message = message
+        self.span = span
+
+    def __str__(self) -> str:
+        return f"line {self.span.line}, column {self.span.column}: {self.message}"
+
+    def render(self, source: str, filename: str = "<program>") -> str:
+        """The position and the message, then the line with carets under the fault."""
+        line, column, end_line, end_column = self.span
+        lines = source.split("\n")
+        text = lines[min(line, len(lines)) - 1].rstrip("\r")
+        start = max(0, column - EXCERPT_WIDTH // 2) if len(text) > EXCERPT_WIDTH else 0
+        shown = "".join(char if char.isprintable() else " " for char in text[start : start + EXCERPT_WIDTH])
+        stop = min(end_column - 1 if end_line == line else len(text), start + EXCERPT_WIDTH)
+        carets = " " * (column - 1 - start) + "^" * max(1, stop - column + 1)
+        gutter = " " * len(str(line))
+        return f"{filename}:{line}:{column}: {self.message}\n {line} | {shown}\n {gutter} | {carets}"
+
+
+class LimitError(DslError):
+    """The program is past a stated limit of size, depth or work."""
+
+
+def did_you_mean(word: str, known: Iterable[str]) -> str:
+    """A suggestion to append to a message, or nothing."""
+    close = get_close_matches(word[:100], sorted(known), n=1)
+    return f"; did you mean `{close[0]}`?" if close else ""

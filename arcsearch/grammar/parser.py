@@ -1,0 +1,174 @@
+"""Text to syntax tree. Lark's trees and exceptions stop here."""
+
+from collections.abc import Iterable
+from functools import cache
+from importlib.resources import files
+from typing import Any, NamedTuple
+
+from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
+
+from arcsearch.core.limits import MAX_INT, MAX_NESTING, MAX_PROGRAM_BYTES, MAX_SIDE
+from arcsearch.grammar import tree as t
+from arcsearch.grammar.errors import DslError, LimitError
+
+_NOT_NESTING = {"argument", "entry", "let", "helper", "name", "number", "picture", "hole"}
+_CLOSERS = {"RPAR": "`)`", "RSQB": "`]`", "RBRACE": "`}`", "THEN": "`then`", "ELSE": "`else`"}
+_MARKS = {"COMMA": "`,`", "COLON": "`:`", "EQUAL": "`=`", "TYPE": "a type such as Object"}
+_HINTS = {
+    "=": "name an argument with `name: value`, compare with `==`, and define with `let name = value`",
+    ".": "there are no methods or fractions; write `f(x)` or `x |> f()`",
+    '"': 'a picture holds digits, `.` for transparent and `/` between rows, such as "1.1/.1."',
+    "!": "write `not` for a Bool and `~` for a Mask",
+    "&": "write `and` for Bools and `&` for Masks",
+    "|": "write `or` for Bools and `|` for Masks",
+    "/": "a comment starts with `#`, and `/` already rounds down",
+    ">": "a function is written `x => body`",
+}
+
+
+class Comment(NamedTuple):
+    line: int
+    text: str
+
+
+def grammar_text() -> str:
+    return files("arcsearch.grammar").joinpath("dsl.lark").read_text(encoding="utf-8")
+
+
+@cache
+def _lark() -> Lark:
+    return Lark(grammar_text(), parser="lalr", lexer="basic", propagate_positions=True)
+
+
+def parse(source: str) -> t.Block:
+    """Parse a whole program, or raise `DslError`."""
+    if len(source.encode("utf-8", "replace")) > MAX_PROGRAM_BYTES:
+        raise LimitError(f"the program is larger than the limit of {MAX_PROGRAM_BYTES // 1024} KB", t.NOWHERE)
+    try:
+        parsed = _lark().parse(source)
+    except UnexpectedCharacters as error:
+        span = t.Span(error.line, error.column, error.line, error.column + 1)
+        raise DslError(f"unexpected character {error.char!r}{_hint(error.char)}", span) from None
+    except UnexpectedToken as error:
+        raise _unexpected(error, source) from None
+    block: t.Block = _build(parsed, source, 0)
+    return block
+
+
+def comments(source: str) -> list[Comment]:
+    # No token can hold a `#`, so the first one on a line starts a comment.
+    parts = (line.partition("#") for line in source.split("\n"))
+    return [Comment(number, (mark + text).rstrip()) for number, (_, mark, text) in enumerate(parts, 1) if mark]
+
+
+def _hint(text: str) -> str:
+    return f" ({_HINTS[text]})" if text in _HINTS else ""
+
+
+def _unexpected(error: UnexpectedToken, source: str) -> DslError:
+    token = error.token
+    expected = _describe(error.accepts or error.expected)
+    line, column = token.end_line or 1, token.end_column or 1
+    if token.type == "$END":
+        found = "the end of the program" if source.strip() else "an empty program"
+        return DslError(f"expected {expected}, found {found}", t.Span(line, column, line, column + 1))
+    text = token.strip()
+    span = t.Span(line, column - len(text), line, column)
+    return DslError(f"expected {expected}, found `{text[:40]}`{_hint(text)}", span)
+
+
+def _describe(terminals: Iterable[str]) -> str:
+    names = set(terminals)
+    wanted = ["a value"] if "INT" in names else ["a name"] if "NAME" in names else []
+    wanted += [text for name, text in (_MARKS | _CLOSERS).items() if name in names]
+    if "$END" in names:
+        wanted += ["an operator", "the end of the program"]
+    return " or ".join(wanted) or "`(`"
+
+
+def _span(parsed: Tree[Token], source: str) -> t.Span:
+    meta = parsed.meta
+    line, column = meta.line, meta.column
+    if source[meta.start_pos] == "\n":  # the token of a bracket that begins a line holds the line break
+        bracket = meta.start_pos + 1
+        while source[bracket] in " \t":
+            bracket += 1
+        line, column = line + 1, bracket - meta.start_pos
+    return t.Span(line, column, meta.end_line, meta.end_column)
+
+
+def _build(parsed: Tree[Token], source: str, depth: int) -> Any:
+    rule, span = parsed.data, _span(parsed, source)
+    if depth > MAX_NESTING:
+        raise LimitError(f"the program nests deeper than the limit of {MAX_NESTING}", span)
+    below = depth + (rule not in _NOT_NESTING)
+    parts = [_build(child, source, below) if isinstance(child, Tree) else str(child) for child in parsed.children]
+    return _node(rule, parts, span)
+
+
+def _node(rule: str, parts: list[Any], span: t.Span) -> Any:
+    match rule:
+        case "start":
+            return t.Block(tuple(parts[:-1]), parts[-1], span=span)
+        case "let" | "helper":
+            return t.Let(parts[0], tuple(parts[1:-1]), parts[-1], span=span)
+        case "parameter":
+            return t.Parameter(parts[0], parts[1], span=span)
+        case "type":
+            return t.TypeName(parts[0], tuple(parts[1:]), span=span)
+        case "function":
+            return t.Lambda(_parameter_names(parts[0]), parts[1], span=span)
+        case "conditional":
+            return t.If(parts[0], parts[1], parts[2], span=span)
+        case "pipe":
+            return t.Pipe(parts[0], tuple(parts[1:]), span=span)
+        case "call" | "bare_call":
+            return t.Call(parts[0], tuple(parts[1:]), span=span)
+        case "argument":
+            return t.Argument(parts[0] if len(parts) == 2 else None, parts[-1], span=span)
+        case "binary":
+            return t.Operation(parts[1], (parts[0], parts[2]), span=span)
+        case "unary":
+            return t.Operation(parts[0], (parts[1],), span=span)
+        case "index" | "vector":
+            return t.Operation("[]" if rule == "index" else "(,)", tuple(parts), span=span)
+        case "name":
+            return t.Name(parts[0], span=span)
+        case "number":
+            return _number(parts[0], span)
+        case "picture":
+            return _picture(parts[0], span)
+        case "hole":
+            return t.Hole(span=span)
+        case "items":
+            return t.Items(tuple(parts), span=span)
+        case "table":
+            keys, values = zip(*parts, strict=True)
+            return t.Table(keys, values, span=span)
+        case "entry":
+            return parts
+        case _:
+            return parts[0]
+
+
+def _parameter_names(head: t.Expr) -> tuple[str, ...]:
+    parts = head.operands if isinstance(head, t.Operation) and head.operator == "(,)" else (head,)
+    names = tuple(part.name for part in parts if isinstance(part, t.Name))
+    if len(set(names)) != len(parts):
+        raise DslError("expected a name, or two different names in brackets, before `=>`", head.span)
+    return names
+
+
+def _number(digits: str, span: t.Span) -> t.Number:
+    if len(digits) > 20 or int(digits) > MAX_INT:
+        raise LimitError(f"this number is above the limit of {MAX_INT:,}", span)
+    return t.Number(int(digits), span=span)
+
+
+def _picture(quoted: str, span: t.Span) -> t.Picture:
+    rows = tuple(quoted[1:-1].split("/"))
+    if not rows[0] or any(len(row) != len(rows[0]) for row in rows):
+        raise DslError("every row of a picture must have the same number of cells, at least one", span)
+    if max(len(rows), len(rows[0])) > MAX_SIDE:
+        raise LimitError(f"this picture is above the limit of {MAX_SIDE} cells a side", span)
+    return t.Picture(rows, span=span)

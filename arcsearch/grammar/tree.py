@@ -1,0 +1,154 @@
+"""The syntax tree. Nodes are frozen, and compare equal wherever they stand in the text."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, NamedTuple, TypeAlias, TypeVar
+
+
+class Span(NamedTuple):
+    """Lines and columns count from 1, and the end column is one past the last character."""
+
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+
+
+NOWHERE = Span(1, 1, 1, 1)
+
+
+@dataclass(frozen=True)
+class Node:
+    span: Span = field(default=NOWHERE, compare=False, repr=False, kw_only=True)
+
+
+@dataclass(frozen=True)
+class Name(Node):
+    name: str
+
+
+@dataclass(frozen=True)
+class Number(Node):
+    value: int
+
+
+@dataclass(frozen=True)
+class Picture(Node):
+    rows: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Hole(Node):
+    pass
+
+
+@dataclass(frozen=True)
+class Argument(Node):
+    name: str | None
+    value: Expr
+
+
+@dataclass(frozen=True)
+class Call(Node):
+    name: str
+    arguments: tuple[Argument, ...]
+
+
+@dataclass(frozen=True)
+class Pipe(Node):
+    head: Expr
+    stages: tuple[Call, ...]
+
+
+@dataclass(frozen=True)
+class Operation(Node):
+    """A prefix or infix operator, an index `[]` or a vector `(,)`."""
+
+    operator: str
+    operands: tuple[Expr, ...]
+
+
+@dataclass(frozen=True)
+class Items(Node):
+    items: tuple[Expr, ...]
+
+
+@dataclass(frozen=True)
+class Table(Node):
+    keys: tuple[Expr, ...]
+    values: tuple[Expr, ...]
+
+
+@dataclass(frozen=True)
+class Lambda(Node):
+    parameters: tuple[str, ...]
+    body: Expr
+
+
+@dataclass(frozen=True)
+class If(Node):
+    condition: Expr
+    then: Expr
+    otherwise: Expr
+
+
+@dataclass(frozen=True)
+class TypeName(Node):
+    name: str
+    arguments: tuple[TypeName, ...]
+
+
+@dataclass(frozen=True)
+class Parameter(Node):
+    name: str
+    type: TypeName
+
+
+@dataclass(frozen=True)
+class Let(Node):
+    """A named value or, with parameters, a helper function."""
+
+    name: str
+    parameters: tuple[Parameter, ...]
+    value: Expr
+
+
+@dataclass(frozen=True)
+class Block(Node):
+    definitions: tuple[Let, ...]
+    result: Expr
+
+
+Expr: TypeAlias = Name | Number | Picture | Hole | Call | Pipe | Operation | Items | Table | Lambda | If | Block
+N = TypeVar("N", bound=Node)
+
+
+def children(node: Node) -> Iterator[Node]:
+    for value in vars(node).values():
+        if isinstance(value, Node):
+            yield value
+        elif type(value) is tuple:
+            yield from (item for item in value if isinstance(item, Node))
+
+
+def walk(node: Node) -> Iterator[Node]:
+    """The node and everything below it, parents first."""
+    pending = [node]
+    while pending:
+        current = pending.pop()
+        yield current
+        pending.extend(reversed(list(children(current))))
+
+
+def map_children(node: N, change: Callable[[Any], Node]) -> N:
+    """A copy of the node with `change` applied to each direct child."""
+    changes: dict[str, Any] = {}
+    for slot in fields(node):
+        value = getattr(node, slot.name)
+        if isinstance(value, Node):
+            changes[slot.name] = change(value)
+        elif type(value) is tuple and value and isinstance(value[0], Node):
+            changes[slot.name] = tuple(change(item) for item in value)
+    return replace(node, **changes) if changes else node

@@ -1,0 +1,96 @@
+"""KAAR's relations. Each takes two sequences of objects and answers for every pair at once."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from arcsearch.core.grid import Ints, Mask, Vector, same_grid
+from arcsearch.priors.objects import Object
+
+FAR = 10**6
+DENSE_PAIRS = 250_000
+
+SPATIAL_NAMES: dict[Vector, str] = {
+    (0, 1): "horizontally aligned to the right",
+    (0, -1): "horizontally aligned to the left",
+    (1, 0): "vertically aligned below",
+    (-1, 0): "vertically aligned above",
+    (-1, -1): "top-left",
+    (-1, 1): "top-right",
+    (1, -1): "bottom-left",
+    (1, 1): "bottom-right",
+    (0, 0): "same position",
+}
+
+
+def corners(objects: Sequence[Object]) -> tuple[Ints, Ints]:
+    """The top-left and bottom-right corners of the bounding boxes, each of shape (objects, 2)."""
+    boxes = np.array([(each.top, each.left, each.bottom, each.right) for each in objects], np.int64).reshape(-1, 4)
+    return boxes[:, :2], boxes[:, 2:]
+
+
+def separations(firsts: Sequence[Object], seconds: Sequence[Object]) -> Ints:
+    """The shortest move after which the first's bounding box would share a cell with the second's."""
+    (low, high), (other_low, other_high) = corners(firsts), corners(seconds)
+    moves: Ints = np.maximum(other_low - high[:, None], 0) + np.minimum(other_high - low[:, None], 0)
+    return moves
+
+
+def spatial(firsts: Sequence[Object], seconds: Sequence[Object]) -> Ints:
+    """Where the second lies from the first, as a direction. Boxes that share rows or columns are aligned."""
+    return np.sign(separations(firsts, seconds))
+
+
+def includes(firsts: Sequence[Object], seconds: Sequence[Object]) -> Mask:
+    """Whether the second's bounding box lies within the first's, and is smaller."""
+    (low, high), (other_low, other_high) = corners(firsts), corners(seconds)
+    margins = np.concatenate([other_low - low[:, None], high[:, None] - other_high], axis=2)
+    return np.asarray((margins >= 0).all(axis=2) & margins.any(axis=2))
+
+
+def distances(firsts: Sequence[Object], seconds: Sequence[Object], diagonal: bool = True) -> Ints:
+    """The fewest steps from a cell of one to a cell of the other: 0 if they overlap, 1 if they touch."""
+    result = np.full((len(firsts), len(seconds)), FAR, np.int64)
+    present = [index for index, each in enumerate(seconds) if each.area]
+    if not present:
+        return result
+    cells = [_cells(seconds[index]) for index in present]
+    starts = np.cumsum([0, *map(len, cells[:-1])])
+    targets = np.concatenate(cells)
+    for row, each in enumerate(firsts):
+        if each.area:
+            result[row, present] = np.minimum.reduceat(_steps_to(targets, each, diagonal), starts)
+    return result
+
+
+def _cells(item: Object) -> Ints:
+    if item.patch.size == 1:
+        return np.array([item.position])
+    return np.argwhere(item.solid) + item.position
+
+
+def _steps_to(targets: Ints, item: Object, diagonal: bool) -> Ints:
+    combine = np.maximum if diagonal else np.add
+    steps: Ints
+    if item.area == item.patch.size:
+        apart = np.maximum(np.maximum(item.position - targets, targets - (item.bottom, item.right)), 0)
+        steps = combine(apart[:, 0], apart[:, 1])
+    elif item.area * len(targets) <= DENSE_PAIRS:
+        own = _cells(item)
+        steps = combine(abs(own[:, :1] - targets[:, 0]), abs(own[:, 1:] - targets[:, 1])).min(axis=0)
+    else:
+        from scipy.spatial import KDTree
+
+        steps = np.asarray(KDTree(_cells(item)).query(targets, p=np.inf if diagonal else 1)[0], np.int64)
+    return steps
+
+
+def touching(firsts: Sequence[Object], seconds: Sequence[Object], diagonal: bool = True) -> Mask:
+    """Whether they share no cell, and some cell of one is next to some cell of the other."""
+    adjacent: Mask = distances(firsts, seconds, diagonal) == 1
+    return adjacent
+
+
+def identical(first: Object, second: Object) -> bool:
+    """Whether they have the same shape and colors, wherever they are."""
+    return same_grid(first.patch, second.patch)
