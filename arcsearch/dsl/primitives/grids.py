@@ -60,6 +60,24 @@ def grid_color(grid: Grid, without: int) -> int:
 
 
 @add(
+    "colors(mask: Mask, grid: Grid = input) -> List[Color]",
+    "The colors of the masked cells, background included, most common first, then in reading order.",
+    "colors(halo(cells(red)))",
+)
+def mask_colors(mask: Mask, grid: Grid) -> tuple[int, ...]:
+    return colors_of(only(mask, grid))
+
+
+@add(
+    "color(mask: Mask, grid: Grid = input) -> Color",
+    "The most common color of the masked cells, background included; `clear` if there are none.",
+    "color(halo(cells(red)))",
+)
+def mask_color(mask: Mask, grid: Grid) -> int:
+    return (*mask_colors(mask, grid), CLEAR)[0]
+
+
+@add(
     "paint(grid: Grid, where: Mask, color: Color) -> Grid",
     "Set the masked cells to a color. Painting `clear` makes them transparent.",
     "input |> paint(cells(red), blue)",
@@ -128,12 +146,14 @@ def rotate(image: Image, degrees: int) -> Image:
 
 
 @add(
-    "orientations(image: Image) -> List[Image]",
-    "The eight images that turning and flipping make, the unchanged one first.",
+    "orientations(image: Image, mirror: Bool = true) -> List[Image]",
+    "The eight images that turning and flipping make, the unchanged one first; without `mirror`, the four turns.",
     "orientations(input)",
     cost=2,
 )
-def orientations(image: Image) -> tuple[Image, ...]:
+def orientations(image: Image, mirror: bool = True) -> tuple[Image, ...]:
+    if not mirror:
+        return tuple(rotate(image, degrees) for degrees in (0, 90, 180, 270))
     if isinstance(image, Object):
         return tuple(image.replaced(patch) for patch in geometry.orientations(image.patch))
     return tuple(geometry.orientations(image))
