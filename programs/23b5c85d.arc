@@ -1,0 +1,2 @@
+# Cut out the smallest rectangle.
+input |> crop(smallest(objects(input)))

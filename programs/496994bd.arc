@@ -1,0 +1,2 @@
+# Mirror the stripes at the top onto the bottom.
+overlay([input, flip(input, vertical)])

@@ -1,0 +1,2 @@
+# Fill the grid with its most common color.
+blank(size(input), color(everywhere()))

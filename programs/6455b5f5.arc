@@ -1,0 +1,3 @@
+# Paint the largest rooms blue and the smallest azure.
+let rooms = parts(cells(black))
+input |> paint(most(rooms), blue) |> paint(least(rooms), azure)

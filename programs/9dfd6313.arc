@@ -1,0 +1,2 @@
+# Mirror the grid in its gray diagonal.
+input |> flip(diagonal)

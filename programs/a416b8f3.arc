@@ -1,0 +1,2 @@
+# Show the grid twice, side by side.
+input |> tile((1, 2))

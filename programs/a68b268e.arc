@@ -1,0 +1,2 @@
+# Stack the four panels, earlier ones on top.
+overlay(reverse(panels(input)))

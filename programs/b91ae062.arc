@@ -1,0 +1,2 @@
+# Enlarge the grid by its number of colors.
+input |> scale(count(colors(input)))

@@ -1,0 +1,2 @@
+# Swap gray and azure.
+input |> recolor({gray: azure, azure: gray})

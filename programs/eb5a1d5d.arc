@@ -1,0 +1,2 @@
+# Shrink the nested rectangles until each ring is one cell thick.
+squeeze(input)

@@ -1,0 +1,2 @@
+# Mirror the bottom half onto the top.
+overlay([input, flip(input, vertical)])

@@ -1,0 +1,52 @@
+"""The program library: every program solves its task and keeps to the library's style."""
+
+from pathlib import Path
+from statistics import median
+
+import pytest
+
+from arcsearch.core.sources import load_tasks
+from arcsearch.dsl.program import compile_program
+from arcsearch.grammar.printer import format_source
+
+LIBRARY = Path(__file__).parents[1] / "programs"
+SOURCES = {path.stem: path.read_text(encoding="utf-8") for path in sorted(LIBRARY.glob("*.arc"))}
+each_program = pytest.mark.parametrize("task_id", SOURCES)
+
+
+@pytest.fixture(scope="module")
+def tasks():
+    loaded, errors = load_tasks("arc1-train")
+    assert not errors
+    return {task.id: task for task in loaded}
+
+
+def code_lines(source):
+    return [line for line in source.splitlines() if line.strip() and not line.lstrip().startswith("#")]
+
+
+@each_program
+def test_passes_its_training_and_test_pairs(task_id, tasks):
+    task, program = tasks[task_id], compile_program(SOURCES[task_id])
+    training = [(pair.input, pair.output) for pair in task.puzzle.train]
+    for number, (grid, expected) in enumerate([*training, *zip(task.puzzle.test, task.answers, strict=True)]):
+        assert program.run(grid).tolist() == expected.tolist(), f"pair {number}"
+
+
+@each_program
+def test_opens_with_its_rule_on_one_line(task_id):
+    first, second, *_ = SOURCES[task_id].splitlines()
+    assert first.startswith("# ")
+    assert first[2:].strip()
+    assert not second.startswith("#")
+
+
+@each_program
+def test_is_formatted_within_100_columns(task_id):
+    source = SOURCES[task_id]
+    assert format_source(source) == source
+    assert max(map(len, source.splitlines())) <= 100
+
+
+def test_the_median_program_has_at_most_six_lines():
+    assert median(len(code_lines(source)) for source in SOURCES.values()) <= 6
