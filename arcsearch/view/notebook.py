@@ -1,0 +1,59 @@
+"""Results as HTML, for notebooks."""
+
+from collections.abc import Sequence
+from html import escape
+
+from arcsearch.core.puzzle import Task
+from arcsearch.dsl.program import Step
+from arcsearch.search.ranking import Answer
+from arcsearch.search.records import Attempt
+from arcsearch.view.images import Section, to_svg
+from arcsearch.view.results import (
+    Checked,
+    answer_headline,
+    checked_pairs,
+    guess_panels,
+    guess_verdict,
+    shown_training_pairs,
+    tally_text,
+)
+from arcsearch.view.text import printable
+from arcsearch.view.traces import step_summary, step_title, value_panels
+
+
+def source_html(source: str) -> str:
+    return f"<pre>{escape(printable(source))}</pre>"
+
+
+def attempt_html(task: Task, attempt: Attempt) -> str:
+    pairs = [*shown_training_pairs(task, attempt), *checked_pairs(task, attempt)[len(attempt.train) :]]
+    return _page(tally_text(task, attempt).plain, attempt.program.source, [_pair_section(pair) for pair in pairs])
+
+
+def answer_html(task: Task, answer: Answer) -> str:
+    best = answer.programs[0] if answer.programs else None
+    sections = [_pair_section(pair) for pair in (shown_training_pairs(task, best) if best else ())]
+    for number, (grid, guesses, expected) in enumerate(
+        zip(task.puzzle.test, answer.attempts, task.answers, strict=True), 1
+    ):
+        title = f"test {number}: {guess_verdict(guesses, expected).plain}"
+        sections.append(Section(title, [guess_panels(grid, guesses, expected)]))
+    return _page(answer_headline(answer).plain, best.program.source if best else "", sections)
+
+
+def trace_html(steps: Sequence[Step], error: str | None) -> str:
+    parts = []
+    for step in steps:
+        parts.append(source_html(f"{step_title(step)}\n= {step_summary(step)}"))
+        if panels := value_panels(step.value):
+            parts.append(to_svg([Section("", [[panel] for panel in panels])]))
+    return "".join(parts) + (source_html(error) if error else "")
+
+
+def _pair_section(pair: Checked) -> Section:
+    reason = f", {pair.outcome.error}" if pair.outcome.error else ""
+    return Section(f"{pair.name}: {pair.verdict.plain}{reason}", [pair.panels])
+
+
+def _page(headline: str, source: str, sections: list[Section]) -> str:
+    return f"<p>{escape(headline)}</p>{source_html(source)}{to_svg(sections)}"

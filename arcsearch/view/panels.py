@@ -1,0 +1,71 @@
+"""What a picture shows, whether it is then drawn in a terminal, as SVG or as PNG."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from arcsearch.core.grid import Grid, Mask
+from arcsearch.core.puzzle import Task
+
+OFF, ON, WRONG = 10, 11, 12  # cells that are not colors; CLEAR is the last ink
+
+
+class Ink(NamedTuple):
+    rgb: str
+    symbol: str
+
+
+INKS = (
+    Ink("#000000", "."),
+    Ink("#1e93ff", "1"),
+    Ink("#f93c31", "2"),
+    Ink("#4fcc30", "3"),
+    Ink("#ffdc00", "4"),
+    Ink("#999999", "5"),
+    Ink("#e53aa3", "6"),
+    Ink("#ff851b", "7"),
+    Ink("#87d8f1", "8"),
+    Ink("#921231", "9"),
+    Ink("#303030", "."),
+    Ink("#ffffff", "#"),
+    Ink("#ffffff", "x"),
+    Ink("#4a4a5a", "_"),
+)
+
+
+class Panel(NamedTuple):
+    caption: str
+    cells: Grid  # indexes into INKS
+
+
+def grid_panel(name: str, grid: Grid) -> Panel:
+    return Panel(f"{name} {grid.shape[0]}x{grid.shape[1]}".strip(), grid)
+
+
+def mask_panel(name: str, mask: Mask, ink: int = ON) -> Panel:
+    return Panel(name, np.where(mask, ink, OFF).astype(np.int8))
+
+
+def comparison(expected: Grid, actual: Grid, name: str = "actual") -> list[Panel]:
+    """Expected and actual, and the cells that differ if the sizes agree."""
+    panels = [grid_panel("expected", expected), grid_panel(name, actual)]
+    if expected.shape == actual.shape and (wrong := expected != actual).any():
+        panels.append(mask_panel("difference", wrong, WRONG))
+    return panels
+
+
+def task_rows(task: Task) -> list[list[Panel]]:
+    """One row for each pair: its input, then its output if it has one."""
+    return [
+        [grid_panel(name, grid), *([] if output is None else [grid_panel("output", output)])]
+        for name, grid, output in named_pairs(task)
+    ]
+
+
+def named_pairs(task: Task) -> list[tuple[str, Grid, Grid | None]]:
+    """Name, input and expected output of each pair, training pairs first."""
+    tests = zip(task.puzzle.test, task.answers, strict=True)
+    return [
+        *((f"train {number}", pair.input, pair.output) for number, pair in enumerate(task.puzzle.train, 1)),
+        *((f"test {number}", grid, answer) for number, (grid, answer) in enumerate(tests, 1)),
+    ]
