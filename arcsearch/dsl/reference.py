@@ -1,0 +1,89 @@
+"""The language reference, as text and as Markdown, made from the primitive table."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from textwrap import fill
+
+from arcsearch.core.errors import InputError
+from arcsearch.dsl.primitive import Primitive
+from arcsearch.dsl.table import CONSTANTS, PRIMITIVES, SECTIONS
+from arcsearch.grammar.errors import did_you_mean
+from arcsearch.priors.abstractions import ABSTRACTIONS
+
+_LEGEND = (
+    "`= value` is a parameter's default; with `auto`, the description says what happens. `T` and `U` are any types. "
+    "`Image` is a Grid, a Mask or an Object. `Region` is any of those or a list of objects. `Each[T]` is a T, or a "
+    "function from the target object to a T."
+)
+_VARIABLES = {"input": "Grid\n    The input grid.", "background": "Color\n    The background of the input grid."}
+_GLUE = "\0"  # a space at which a signature must not break
+
+
+def reference_text(width: int = 80) -> str:
+    parts = [fill(_LEGEND, width)]
+    for section in SECTIONS:
+        parts.append(f"{section.title}\n{'-' * len(section.title)}")
+        parts.append("\n".join(_entry_text(entry, width) for entry in section.primitives))
+    constants = (fill(f"{kind}: {' '.join(names)}", width, subsequent_indent="    ") for kind, names in _constants())
+    return "\n\n".join([*parts, "Constants\n---------", "\n".join(constants)]) + "\n"
+
+
+def explain(name: str, width: int = 80) -> str:
+    """Everything that goes by this name: primitives, a constant, or a type with its constants."""
+    parts = [f"{_entry_text(entry, width)}\n    Example: {entry.example}" for entry in PRIMITIVES.get(name, ())]
+    if name in _VARIABLES:
+        parts.append(f"{name}: {_VARIABLES[name]}")
+    if name in CONSTANTS:
+        doc = f"\n{_indented(ABSTRACTIONS[name].doc, width)}" if name in ABSTRACTIONS else ""
+        parts.append(f"{name}: {CONSTANTS[name].type}{doc}")
+    parts += [f"{kind}\n{_indented(' '.join(names), width)}" for kind, names in _constants() if kind == name]
+    if not parts:
+        hint = did_you_mean(name, [*PRIMITIVES, *CONSTANTS, *_VARIABLES])
+        raise InputError(f"the language has no `{name}`{hint}")
+    return "\n\n".join(parts) + "\n"
+
+
+def reference_markdown() -> str:
+    lines = [
+        "# Language reference",
+        "",
+        "`make docs` writes this page from the primitive table. `arcsearch reference [NAME]` prints the same entries.",
+        "",
+        fill(_LEGEND, 120),
+    ]
+    for section in SECTIONS:
+        rows = ((f"`{entry.signature}`", entry.doc, f"`{entry.example}`") for entry in section.primitives)
+        lines += _table(section.title, ("Primitive", "Meaning", "Example"), rows)
+    constants = ((f"`{kind}`", " ".join(f"`{name}`" for name in names)) for kind, names in _constants())
+    lines += _table("Constants", ("Type", "Names"), constants)
+    abstractions = ((f"`{each.name}`", each.doc, each.paper_name) for each in ABSTRACTIONS.values())
+    lines += _table("Abstractions", ("Name", "Objects", "Name in the KAAR paper"), abstractions)
+    return "\n".join(lines) + "\n"
+
+
+def _constants() -> list[tuple[str, list[str]]]:
+    by_type: dict[str, list[str]] = {}
+    for name, constant in CONSTANTS.items():
+        by_type.setdefault(str(constant.type), []).append(name)
+    return list(by_type.items())
+
+
+def _indented(text: str, width: int) -> str:
+    return fill(text, width, initial_indent="    ", subsequent_indent="    ")
+
+
+def _entry_text(entry: Primitive, width: int) -> str:
+    glued = entry.signature.replace(" ", _GLUE).replace(f",{_GLUE}", ", ")
+    signature = fill(glued, width, subsequent_indent="        ", break_long_words=False, break_on_hyphens=False)
+    return f"{signature.replace(_GLUE, ' ')}\n{_indented(entry.doc, width)}"
+
+
+def _table(title: str, headings: tuple[str, ...], rows: Iterable[tuple[str, ...]]) -> Iterator[str]:
+    yield from ("", f"## {title}", "")
+    for row in (headings, ("---",) * len(headings), *rows):
+        yield "| " + " | ".join(cell.replace("|", "\\|") for cell in row) + " |"
+
+
+if __name__ == "__main__":
+    Path(sys.argv[1]).write_text(reference_markdown(), encoding="utf-8")
