@@ -1,0 +1,38 @@
+"""The solver table. A new solver is one entry."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+from arcsearch.core.errors import InputError
+from arcsearch.core.puzzle import Puzzle
+from arcsearch.grammar.errors import did_you_mean
+from arcsearch.search.context import Context
+from arcsearch.search.ranking import Answer, choose
+from arcsearch.search.records import Attempt
+from arcsearch.search.symbolic.mechanisms import MECHANISMS
+from arcsearch.search.symbolic.solver import search
+
+
+class Solver(NamedTuple):
+    propose: Callable[[Puzzle, Context], Iterable[Attempt]]
+    choose: Callable[[Sequence[Attempt], Puzzle], Answer]  # must also answer when there are no attempts
+
+
+SOLVERS = {"search": Solver(search, choose)}
+
+
+def solver_named(name: str) -> Solver:
+    _require("solver", name, SOLVERS)
+    return SOLVERS[name]
+
+
+def mechanisms_named(names: Iterable[str]) -> frozenset[str]:
+    chosen = frozenset(names)
+    for name in sorted(chosen):
+        _require("mechanism", name, MECHANISMS)
+    return chosen
+
+
+def _require(kind: str, name: str, known: Iterable[str]) -> None:
+    if name not in known:
+        raise InputError(f"no {kind} is named `{name}` (there are: {', '.join(known)}){did_you_mean(name, known)}")
