@@ -13,8 +13,9 @@ import msgspec
 from arcsearch.core.cells import read_grid
 from arcsearch.core.documents import brief, json_files, parse_documents
 from arcsearch.core.errors import InputError
-from arcsearch.core.files import display_name, read_text, write_atomically
+from arcsearch.core.files import check_writable, display_name, read_text, write_atomically
 from arcsearch.core.grid import Grid
+from arcsearch.core.sources import is_solutions_file, load_tasks
 
 Guesses: TypeAlias = tuple[Grid | None, ...]  # for one test input, first attempt first
 
@@ -27,6 +28,13 @@ class Submission(msgspec.Struct, frozen=True):
     guesses: dict[str, dict[int, Guesses]] = {}  # by task id, then by the index of the test input
     warnings: list[str] = []  # attempts that are not grids: they count as wrong
     errors: list[InputError] = []  # files of a folder that could not be read
+
+
+def check_destination(path: Path) -> None:
+    """Refuse a place that cannot be written, or a slip that would replace tasks or their answers."""
+    check_writable(path)
+    if path.is_file() and (is_solutions_file(path) or load_tasks(str(path)).tasks):
+        raise InputError(f"{display_name(path)}: it holds tasks or their answers; give the submission another name")
 
 
 def write_submission(path: Path, attempts: Mapping[str, Sequence[tuple[Grid, Grid]]]) -> None:
@@ -82,6 +90,7 @@ def _add_task(submission: Submission, task_id: str, entries: object, place: str)
         entries = [entries]
     if not isinstance(entries, list | None):
         raise InputError(f"{place}: expected a list with the attempts at each test input, found {brief(entries)}")
+    submission.guesses.setdefault(task_id, {})
     for position, entry in enumerate(entries or ()):
         if entry is None or entry == {}:
             continue

@@ -50,6 +50,8 @@ def _explain(error: json.JSONDecodeError) -> str:
         return "not valid JSON: remove the comma before the closing bracket"
     if after[0] in "'\u2018\u2019\u201c\u201d":
         return 'not valid JSON: names and strings need plain double quotes (")'
+    if after.startswith("```"):
+        return "not valid JSON: remove the Markdown fence (```)"
     if after.startswith(("//", "/*", "#")):
         return "not valid JSON: comments are not allowed"
     return f"not valid JSON: {error.msg[0].lower()}{error.msg[1:]}, found {brief(after[:12])}"
@@ -61,7 +63,7 @@ def brief(value: object) -> str:
         return "a list" if value else "an empty list"
     if isinstance(value, dict):
         return "an object" if value else "an empty object"
-    text = json.dumps(value, default=str)
+    text = json.dumps(value, default=str, ensure_ascii=False)
     return text if len(text) <= 40 else text[:37] + "..."
 
 

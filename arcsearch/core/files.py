@@ -67,7 +67,9 @@ def read_text(path: str | Path, limit: int = MAX_FILE_BYTES) -> str:
 def check_writable(path: Path) -> None:
     """Refuse a destination before the work that would be lost with it."""
     folder = Path(os.path.realpath(path)).parent
-    if os.path.isdir(path):
+    if str(path) == STDIN:
+        reason = "give a file's name"
+    elif os.path.isdir(path):
         reason = "it is a folder"
     elif os.path.exists(path) and not os.access(path, os.W_OK):
         reason = "it is read-only"

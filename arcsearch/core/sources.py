@@ -35,6 +35,10 @@ def load_tasks(*specs: str) -> Loaded:
     return Loaded(tasks, tuple(item for item in found if isinstance(item, InputError)))
 
 
+def is_solutions_file(path: Path) -> bool:
+    return _kaggle_sibling(path, "challenges") is not None
+
+
 def _guarded(found: _Found) -> _Found:
     try:
         yield from found

@@ -1,0 +1,137 @@
+"""The commands and their options. Each imports its work only when called, which keeps `--help` quick."""
+
+import math
+from pathlib import Path
+
+import click
+
+from arcsearch.cli.status import Status
+
+_TASKS_HELP = (
+    "TASKS is a task file, a folder, a Kaggle challenges file, a data set (arc1-train, arc1-eval, arc2-train, "
+    "arc2-eval), a task id, or - for standard input. Several may be given."
+)
+
+_tasks = click.argument("specs", metavar="TASKS", nargs=-1, required=True, type=click.Path(readable=False))
+_programs = click.argument("paths", metavar="PROGRAM...", nargs=-1, required=True, type=click.Path(readable=False))
+_json = click.option("--json", "as_json", is_flag=True, help="Print JSON, one line a task.")
+_destination = click.Path(readable=False, path_type=Path)
+
+
+def _seconds(context: click.Context, parameter: click.Parameter, value: float) -> float:
+    if not 0 < value < math.inf:
+        raise click.BadParameter(f"expected a number of seconds above 0, found {value:g}")
+    return value
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"]}, epilog=_TASKS_HELP)
+@click.version_option(package_name="arcsearch", message="%(prog)s %(version)s")
+def arcsearch() -> None:
+    """Solve ARC tasks with readable programs, verified on the training pairs."""
+
+
+@arcsearch.command(epilog=_TASKS_HELP)
+@_tasks
+@click.option("--solver", default="search", show_default=True, metavar="NAME", help="The solver to use.")
+@click.option(
+    "--time",
+    "seconds",
+    default=10.0,
+    show_default=True,
+    metavar="SECONDS",
+    callback=_seconds,
+    help="CPU time for each task.",
+)
+@click.option("--jobs", type=click.IntRange(1, 1024), metavar="N", help="Tasks at a time.  [default: all cores]")
+@_json
+@click.option("--out", type=_destination, metavar="FILE", help="Write a Kaggle submission.")
+@click.option("--sketch", metavar="FILE", help="Fill the holes (?) of this program.")
+@click.option("--without", multiple=True, metavar="MECHANISM", help="Switch off a part of the search. Repeatable.")
+def solve(
+    specs: tuple[str, ...],
+    solver: str,
+    seconds: float,
+    jobs: int | None,
+    as_json: bool,
+    out: Path | None,
+    sketch: str | None,
+    without: tuple[str, ...],
+) -> Status:
+    """Find a program for each task and predict its test outputs."""
+    from arcsearch.cli.solve import make_context, solve_tasks
+
+    return solve_tasks(specs, solver, make_context(seconds, without, sketch), jobs=jobs, as_json=as_json, out=out)
+
+
+@arcsearch.command(epilog=_TASKS_HELP)
+@click.argument("program", type=click.Path(readable=False))
+@_tasks
+@_json
+@click.option("--trace", is_flag=True, help="Show every step, on the first wrong pair or else the first pair.")
+@click.option(
+    "--pair",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Trace this pair. Test pairs count on from the training pairs.",
+)
+@click.option("--watch", is_flag=True, help="Run again whenever a file is saved.")
+def run(program: str, specs: tuple[str, ...], as_json: bool, trace: bool, pair: int | None, watch: bool) -> Status:
+    """Run a program and compare its outputs with the expected ones."""
+    from functools import partial
+
+    from arcsearch.cli.run import run_program, watch_files
+
+    if [program, *specs].count("-") > (0 if watch else 1):
+        raise click.UsageError("standard input can be read only once")
+    once = partial(run_program, program, specs, as_json=as_json, trace=trace or pair is not None, pair=pair)
+    return watch_files([program, *specs], once, clear=not as_json) if watch else once()
+
+
+@arcsearch.command()
+@_programs
+def check(paths: tuple[str, ...]) -> Status:
+    """Check programs; give output sizes and types of holes."""
+    from arcsearch.cli.programs import check_programs
+
+    return check_programs(paths)
+
+
+@arcsearch.command()
+@_programs
+@click.option("--check", "only_check", is_flag=True, help="Change nothing; exit with 1 if a file would change.")
+def fmt(paths: tuple[str, ...], only_check: bool) -> Status:
+    """Rewrite programs in the standard layout."""
+    from arcsearch.cli.programs import format_programs
+
+    return format_programs(paths, only_check=only_check)
+
+
+@arcsearch.command()
+@click.argument("name", required=False)
+def reference(name: str | None) -> Status:
+    """List the language's primitives, or explain one."""
+    from arcsearch.cli.reference import print_reference
+
+    return print_reference(name)
+
+
+@arcsearch.command(epilog=_TASKS_HELP)
+@_tasks
+@click.option("--abstraction", metavar="NAME", help="List the objects that it finds, such as connected4.")
+@click.option("--out", type=_destination, metavar="FILE", help="Write a picture: FILE.svg or FILE.png.")
+def show(specs: tuple[str, ...], abstraction: str | None, out: Path | None) -> Status:
+    """Draw tasks, or the objects in them."""
+    from arcsearch.cli.show import show_tasks
+
+    return show_tasks(specs, abstraction, out)
+
+
+@arcsearch.command(epilog=_TASKS_HELP)
+@click.argument("submission", type=click.Path(readable=False))
+@_tasks
+@click.option("--json", "as_json", is_flag=True, help="Print the scores as JSON.")
+def score(submission: str, specs: tuple[str, ...], as_json: bool) -> Status:
+    """Score a submission: pass@2, pass@1 and strict."""
+    from arcsearch.cli.score import score_submission
+
+    return score_submission(submission, specs, as_json=as_json)

@@ -1,0 +1,120 @@
+"""`arcsearch run`."""
+
+import os
+import time
+from collections.abc import Callable, Iterator, Sequence
+from typing import NoReturn
+
+from rich.console import RenderableType
+from rich.text import Text
+
+from arcsearch.cli.output import complain, console, note, show, write_json
+from arcsearch.cli.programs import read_program, report_error
+from arcsearch.cli.records import task_record
+from arcsearch.cli.status import Status
+from arcsearch.cli.tasks import good_tasks
+from arcsearch.core.errors import InputError
+from arcsearch.core.files import display_name
+from arcsearch.core.puzzle import Task
+from arcsearch.dsl.describe import describe
+from arcsearch.dsl.program import Compiled, compile_program
+from arcsearch.grammar.errors import DslError
+from arcsearch.search.ranking import choose
+from arcsearch.search.records import Attempt
+from arcsearch.search.verify import verify
+from arcsearch.view.results import Checked, checked_pairs, pair_rows, shown_training_pairs, tally_text
+from arcsearch.view.text import counted, one_line, printable
+from arcsearch.view.traces import trace_report
+
+_POLL_SECONDS = 0.2
+
+
+def run_program(path: str, specs: Sequence[str], *, as_json: bool, trace: bool, pair: int | None) -> Status:
+    source = read_program(path)
+    try:
+        compiled = compile_program(source)
+        if compiled.holes:
+            raise DslError("a program with holes cannot run; fill them with `solve --sketch`", compiled.holes[0][0])
+    except DslError as error:
+        return report_error(error, source, path)
+    tasks, status = good_tasks(specs)
+    for task in tasks:
+        attempt = verify(compiled, task.puzzle)
+        pairs = checked_pairs(task, attempt)
+        traced = _pair_to_trace(task, pairs, pair) if trace else None
+        if as_json:
+            write_json(_record(task, attempt, pairs) | (_trace_record(compiled, traced) if traced else {}))
+        else:
+            if traced:
+                show([Text(f"Trace of {traced.name}\n"), *trace_report(compiled.trace(traced.input).steps)])
+                show(_pair_report(traced, compiled, path))
+            elif len(tasks) == 1:
+                for shown in (*shown_training_pairs(task, attempt), *pairs[len(attempt.train) :]):
+                    show(_pair_report(shown, compiled, path))
+            show([Text.assemble((one_line(task.id), "bold"), "  ", tally_text(task, attempt))])
+        if any(each.wrong for each in pairs):
+            status = max(status, Status.WRONG_PROGRAM)
+    return status
+
+
+def _pair_to_trace(task: Task, pairs: list[Checked], number: int | None) -> Checked:
+    if number is None:
+        return next((pair for pair in pairs if pair.wrong), pairs[0])
+    if number > len(pairs):
+        raise InputError(f"--pair {number}: task {task.id} has {counted(len(pairs), 'pair')}")
+    return pairs[number - 1]
+
+
+def _pair_report(pair: Checked, compiled: Compiled, path: str) -> Iterator[RenderableType]:
+    yield Text.assemble(f"{pair.name}: ", pair.verdict)
+    if pair.outcome.grid is None:
+        error = compiled.trace(pair.input).error  # an outcome keeps the message but not its place
+        yield Text(printable(error.render(compiled.source, display_name(path)) if error else str(pair.outcome.error)))
+    yield from pair_rows(pair)
+    yield ""
+
+
+def _record(task: Task, attempt: Attempt, pairs: list[Checked]) -> dict[str, object]:
+    errors = {pair.name: pair.outcome.error for pair in pairs if pair.outcome.error}
+    return task_record(task.id, choose([attempt], task.puzzle), [attempt]) | {"errors": errors}
+
+
+def _trace_record(compiled: Compiled, pair: Checked) -> dict[str, object]:
+    steps = [
+        {
+            "line": step.span.line,
+            "column": step.span.column,
+            "text": step.text,
+            "type": str(step.type),
+            "value": describe(step.value, step.type),
+        }
+        for step in compiled.trace(pair.input).steps
+    ]
+    return {"trace": {"pair": pair.name, "steps": steps}}
+
+
+def watch_files(paths: Sequence[str], once: Callable[[], Status], *, clear: bool) -> NoReturn:
+    """Run now and after each change, until Ctrl-C. No mistake ends it, since the next save may mend it."""
+    while True:
+        seen = _stamps(paths)
+        if clear:
+            console().clear()
+        try:
+            once()
+        except InputError as error:
+            complain(error)
+        note("Watching for changes. Ctrl-C stops.")
+        while _stamps(paths) == seen:
+            time.sleep(_POLL_SECONDS)
+
+
+def _stamps(paths: Sequence[str]) -> list[tuple[int, int, int] | None]:
+    return [_stamp(path) for path in paths]
+
+
+def _stamp(path: str) -> tuple[int, int, int] | None:
+    try:
+        status = os.stat(path)
+    except OSError:  # a data set's name, or a file that an editor is replacing
+        return None
+    return status.st_mtime_ns, status.st_size, status.st_ino
