@@ -1,1 +1,54 @@
-"""Solve ARC tasks with readable programs, verified on the training pairs."""
+"""Solve ARC tasks with readable programs, verified on the training pairs.
+
+The names in `__all__` are the public interface. The subpackages are private.
+"""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from arcsearch.api import (
+        ArcsearchError,
+        DslError,
+        Grid,
+        InputError,
+        Program,
+        Result,
+        Solution,
+        Task,
+        Trace,
+        load,
+        load_all,
+        parse,
+        run,
+        solve,
+    )
+
+__all__ = [
+    "ArcsearchError",
+    "DslError",
+    "Grid",
+    "InputError",
+    "Program",
+    "Result",
+    "Solution",
+    "Task",
+    "Trace",
+    "load",
+    "load_all",
+    "parse",
+    "run",
+    "solve",
+]
+
+
+def __getattr__(name: str) -> object:
+    """Import on first use, so that the command line starts without numpy."""
+    if name not in __all__:
+        raise AttributeError(f"module 'arcsearch' has no attribute {name!r}")
+    from arcsearch import api
+
+    return getattr(api, name)
+
+
+def __dir__() -> list[str]:
+    return __all__

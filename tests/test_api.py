@@ -1,0 +1,55 @@
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import arcsearch
+
+ROOT = Path(__file__).parents[1]
+TASK = {"train": [{"input": np.array([[1, 2]]), "output": [[2, 1]]}], "test": [{"input": [[3, 0]]}]}
+
+
+def test_the_manual_runs(monkeypatch):
+    monkeypatch.chdir(ROOT)
+    names = {}
+    for block in re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "python.md").read_text(), re.DOTALL):
+        exec(block, names)
+    assert names["result"].fits
+    assert np.array_equal(names["solution"].attempts[0][0], names["task"].answers[0])
+    assert "<svg" in names["solution"]._repr_html_()
+
+
+def test_every_public_name_exists():
+    assert all(callable(getattr(arcsearch, name)) for name in arcsearch.__all__)
+    assert not hasattr(arcsearch, "np")
+
+
+def test_grids_are_arrays_that_draw_themselves():
+    grid = arcsearch.parse("flip(input, horizontal)")([[1, 2]])
+    assert grid.tolist() == [[2, 1]]
+    assert grid._repr_svg_().startswith("<svg")
+    assert grid[0]._repr_svg_() is None
+    assert (type(grid == 1), type(grid.sum())) == (np.ndarray, np.int64)
+
+
+def test_results_draw_themselves_and_comments_stay_text():
+    result = arcsearch.run("# <script>\nflip(input, horizontal)", TASK)
+    assert (result.fits, result.outputs[0].tolist(), result.errors) == (True, [[0, 3]], {})
+    assert "&lt;script&gt;" in result._repr_html_()
+    assert result.task._repr_svg_().startswith("<svg")
+
+
+def test_a_trace_stops_at_the_error():
+    trace = arcsearch.parse("crop(input, parts(cells(gray))[0])").trace([[1]])
+    assert ([text for text, _ in trace.steps], trace.result) == (["cells(gray)", "parts(cells(gray))"], None)
+    assert "the list is empty" in trace._repr_html_()
+
+
+def test_mistakes_raise_our_errors():
+    with pytest.raises(arcsearch.DslError, match="line 1, column 1"):
+        arcsearch.parse("inptu")
+    with pytest.raises(arcsearch.InputError, match="use load_all"):
+        arcsearch.load(ROOT / "examples")
+    with pytest.raises(arcsearch.InputError, match="above 0"):
+        arcsearch.solve(TASK, time=0)
