@@ -37,7 +37,8 @@ def progress_bar(total: int) -> Iterator[Step]:
         bar.stop()
         yield
         bar.advance(row)
-        bar.start()
+        if not bar.finished:
+            bar.start()
 
     with bar:
         yield step

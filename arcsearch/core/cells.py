@@ -34,9 +34,7 @@ def read_grid(value: object, place: str) -> Grid:
             raise InputError(f"{place}, row {number}: its length is {len(row)}, but that of row 1 is {width}")
     if width > MAX_SIDE:
         raise InputError(f"{place}: {width:,} columns, and the limit is {MAX_SIDE}")
-    grid = np.array(rows, dtype=np.int8)
-    grid.flags.writeable = False
-    return grid
+    return np.frombuffer(b"".join(map(bytes, rows)), np.int8).reshape(len(rows), width)
 
 
 def _read_row(row: object, place: str) -> list[int]:

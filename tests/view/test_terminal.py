@@ -55,5 +55,11 @@ def test_full_color_paints_the_cells():
     assert [span.style.bgcolor.name for span in text.spans] == ["#f93c31", "#921231"]
 
 
+def test_narrow_cells_put_two_rows_on_a_line():
+    panel = Panel("", np.array([[2] * 50, [9] * 50, [4] * 50], np.int8))
+    spans = Text.from_ansi(drawn([panel], force_terminal=True, color_system="truecolor")).spans
+    assert [str(span.style) for span in spans] == ["#f93c31 on #921231", "#ffdc00"]
+
+
 def test_a_caption_stays_text():
     assert drawn([Panel("[red]\x1b[2J:smile:", noise(1, 1))]).splitlines()[0] == r"[red]\x1b[2J:smile:"
