@@ -36,6 +36,11 @@ def sign(number: int) -> int:
     return (number > 0) - (number < 0)
 
 
+def axis_along(step: Vector) -> str:
+    """The flip that reverses a step."""
+    return "central" if bool(step[0]) == bool(step[1]) else "vertical" if step[0] else "horizontal"
+
+
 def flipped(image: Image, axis: str) -> Image:
     """`horizontal` swaps left and right, `vertical` top and bottom; the diagonals mirror in that line."""
     view: Any = image

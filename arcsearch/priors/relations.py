@@ -23,17 +23,19 @@ SPATIAL_NAMES: dict[Vector, str] = {
 }
 
 
-def corners(objects: Sequence[Object]) -> tuple[Ints, Ints]:
-    """The top-left and bottom-right corners of the bounding boxes, each of shape (objects, 2)."""
-    boxes = np.array([(each.top, each.left, each.bottom, each.right) for each in objects], np.int64).reshape(-1, 4)
-    return boxes[:, :2], boxes[:, 2:]
+def boxes(objects: Sequence[Object]) -> Ints:
+    """Top, left, bottom and right, one row an object."""
+    return np.array([(each.top, each.left, each.bottom, each.right) for each in objects], np.int64).reshape(-1, 4)
+
+
+def box_separations(firsts: Ints, seconds: Ints) -> Ints:
+    """The shortest move after which the first box would share a cell with the second."""
+    moves: Ints = np.maximum(seconds[..., :2] - firsts[..., 2:], 0) + np.minimum(seconds[..., 2:] - firsts[..., :2], 0)
+    return moves
 
 
 def separations(firsts: Sequence[Object], seconds: Sequence[Object]) -> Ints:
-    """The shortest move after which the first's bounding box would share a cell with the second's."""
-    (low, high), (other_low, other_high) = corners(firsts), corners(seconds)
-    moves: Ints = np.maximum(other_low - high[:, None], 0) + np.minimum(other_high - low[:, None], 0)
-    return moves
+    return box_separations(boxes(firsts)[:, None], boxes(seconds))
 
 
 def spatial(firsts: Sequence[Object], seconds: Sequence[Object]) -> Ints:
@@ -43,8 +45,7 @@ def spatial(firsts: Sequence[Object], seconds: Sequence[Object]) -> Ints:
 
 def includes(firsts: Sequence[Object], seconds: Sequence[Object]) -> Mask:
     """Whether the second's bounding box lies within the first's, and is smaller."""
-    (low, high), (other_low, other_high) = corners(firsts), corners(seconds)
-    margins = np.concatenate([other_low - low[:, None], high[:, None] - other_high], axis=2)
+    margins = (boxes(seconds) - boxes(firsts)[:, None]) * (1, 1, -1, -1)
     return np.asarray((margins >= 0).all(axis=2) & margins.any(axis=2))
 
 

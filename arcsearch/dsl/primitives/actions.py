@@ -3,7 +3,7 @@
 Targets are drawn in list order, so `sort` sets the order. `on` limits the cells that an action may draw over.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from arcsearch.core.limits import MAX_SIDE
 from arcsearch.dsl.primitive import Section
 from arcsearch.dsl.primitives import grids, masks
 from arcsearch.dsl.values import Directions, Each, Objects, checked_size, fitted
-from arcsearch.priors.geometry import STILL, placed, shifted
+from arcsearch.priors.geometry import STILL, axis_along, placed, shifted
 from arcsearch.priors.objects import Object, bounds, layer_of
 
 SECTION = Section("Actions")
@@ -142,14 +142,22 @@ def copy(
     color: Each[int] | None,
     on: Mask | None,
 ) -> Grid:
-    def copies(each: Object) -> Iterable[Object]:
-        model = each if color is None else each.recolored(color(each))
-        for rows, columns in dict.fromkeys(by(each)):
-            most = 2 * max(size_of(grid)) // max(abs(rows), abs(columns), 1) + 1 if rows or columns else 1
-            for n in range(1, min(times(each), most) + 1):
-                yield model.moved(_offset(each, (n * rows, n * columns), to))
+    def made(each: Object) -> Iterator[Object]:
+        model = (each if color is None else each.recolored(color(each))).moved(_offset(each, STILL, to))
+        for step in dict.fromkeys(by(each)):
+            yield from copies(model, step, times(each))
 
-    return draw(grid, (made for each in targets for made in copies(each)), on)
+    return draw(grid, (copy for each in targets for copy in made(each)), on)
+
+
+def copies(item: Object, step: Vector, times: int) -> Iterator[Object]:
+    """Copies at multiples of a step, until they have left the frame for good."""
+    for _ in range(min(times, 1 if step == STILL else 4 * MAX_SIDE)):
+        item = item.moved(step)
+        beyond = (item.top >= item.frame[0], item.left >= item.frame[1], item.bottom < 0, item.right < 0)
+        if any(out and way >= 0 for out, way in zip(beyond, (*step, -step[0], -step[1]), strict=True)):
+            return
+        yield item
 
 
 @add(
@@ -243,7 +251,7 @@ def stretch(grid: Grid, size: Vector) -> Grid:
     height, width = checked_size(*size)
     rows = (2 * np.arange(height) + 1) * grid.shape[0] // (2 * height)
     columns = (2 * np.arange(width) + 1) * grid.shape[1] // (2 * width)
-    return grid.take(rows, axis=0).take(columns, axis=1)
+    return np.asarray(grid[np.ix_(rows, columns)])
 
 
 @add(
@@ -256,19 +264,30 @@ def select(grid: Grid, targets: Mask, background: int) -> Grid:
 
 
 @add(
-    "flip(grid: Grid, targets: List[Object], axis: Each[Axis], side: Each[Direction] = still, keep: Bool = false, "
-    "on: Mask = auto, background: Color = background) -> Grid",
-    "Flipping: each target in place, or over one `side` of its box. `keep` leaves the original too.",
-    "input |> flip(objects(input), vertical, side: down, keep: true)",
+    "flip(grid: Grid, targets: List[Object], axis: Each[Axis] = auto, side: Each[Direction] = still, "
+    "keep: Bool = false, on: Mask = auto, background: Color = background) -> Grid",
+    "Flipping: each target in place, or over one `side` of its box (which implies the axis). `keep` leaves it too.",
+    "input |> flip(objects(input), side: down, keep: true)",
 )
 def flip(
-    grid: Grid, targets: Objects, axis: Each[str], side: Each[Vector], keep: bool, on: Mask | None, background: int
+    grid: Grid,
+    targets: Objects,
+    axis: Each[str] | None,
+    side: Each[Vector],
+    keep: bool,
+    on: Mask | None,
+    background: int,
 ) -> Grid:
     def image(each: Object) -> Object:
-        rows, columns = side(each)
-        return grids.flip(each, axis(each)).moved((rows * each.height, columns * each.width))
+        return unfolded(each, side(each), None if axis is None else axis(each))
 
     return replace(grid, () if keep else targets, map(image, targets), on, background)
+
+
+def unfolded(item: Object, side: Vector, axis: str | None = None) -> Object:
+    if axis is None and side == STILL:
+        return item
+    return grids.flip(item, axis or axis_along(side)).moved((side[0] * item.height, side[1] * item.width))
 
 
 @add(

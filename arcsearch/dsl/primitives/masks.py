@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from arcsearch.core.grid import CLEAR, Grid, Mask, Vector, size_of
+from arcsearch.core.grid import CLEAR, Grid, Ints, Mask, Vector, size_of
+from arcsearch.core.limits import MAX_SIDE
 from arcsearch.dsl.primitive import Section
 from arcsearch.dsl.values import Directions, checked_size, fitted, size_mismatch
 from arcsearch.priors import components
@@ -95,15 +96,20 @@ def region_box(region: Object, margin: int = 0) -> Mask:
 
 @add("box(mask: Mask, margin: Int = 0) -> Mask", "The same; an empty mask has an empty box.", "box(cells(red), 1)")
 def box(mask: Mask, margin: int = 0) -> Mask:
-    def extent(occupied: Mask) -> Mask:
+    return _by_extent(mask, lambda first, last, index: (index >= first - margin) & (index <= last + margin))
+
+
+def _by_extent(mask: Mask, choose: Callable[[Ints, Ints, Ints], Mask]) -> Mask:
+    """The cells whose row and column are both chosen, given the first and the last that the mask occupies."""
+
+    def chosen(axis: int) -> Mask:
+        occupied = np.asarray(mask.any(axis=axis))
         length = occupied.shape[-1]
         first = occupied.argmax(axis=-1)[..., None]
         last = length - 1 - occupied[..., ::-1].argmax(axis=-1)[..., None]
-        index = np.arange(length)
-        spanned: Mask = (index >= first - margin) & (index <= last + margin) & occupied.any(axis=-1, keepdims=True)
-        return spanned
+        return choose(first, last, np.arange(length)) & occupied.any(axis=-1, keepdims=True)
 
-    return extent(np.asarray(mask.any(axis=-1)))[..., :, None] & extent(np.asarray(mask.any(axis=-2)))[..., None, :]
+    return chosen(-1)[..., :, None] & chosen(-2)[..., None, :]
 
 
 def neighbor_counts(mask: Mask, directions: Directions) -> Grid:
@@ -157,6 +163,32 @@ def corners(mask: Mask) -> Mask:
     return border(mask, STRAIGHT[:2]) & border(mask, STRAIGHT[2:])
 
 
+@add(
+    "tip(mask: Mask, directions: List[Direction]) -> Mask",
+    "The masked cells that lie farthest in each direction.",
+    "tip(filled(input), up)",
+)
+def tip(mask: Mask, directions: Directions) -> Mask:
+    rows, columns = np.indices(size_of(mask), np.int16)
+    tips = np.zeros_like(mask)
+    for down, across in dict.fromkeys(directions):
+        progress = np.where(mask, down * rows + across * columns, np.int16(-4 * MAX_SIDE))
+        tips = tips | (mask & (progress == progress.max(axis=(-2, -1), keepdims=True)))
+    return tips
+
+
+@add(
+    "middle(mask: Mask) -> Mask",
+    "The cell at the middle of the bounding box; two or four cells where its sides are even.",
+    "middle(cells(red))",
+)
+def middle(mask: Mask) -> Mask:
+    def central(first: Ints, last: Ints, index: Ints) -> Mask:
+        return np.asarray(abs(2 * index - first - last) <= 1)
+
+    return _by_extent(mask, central)
+
+
 add(
     "enclosed(walls: Mask) -> Mask",
     "The cells outside the walls that cannot reach the grid's edge by straight steps.",
@@ -200,6 +232,18 @@ def ray(mask: Mask, directions: Directions, until: Mask | None = None) -> Mask:
     reach = np.zeros_like(mask)
     for step in dict.fromkeys(directions):
         reach = reach | sweep(mask, step, passable)
+    return reach
+
+
+@add(
+    "beam(mask: Mask, directions: List[Direction], until: Mask = auto) -> Mask",
+    "In each direction, a ray from the mask's tip in that direction only.",
+    "beam(cells(red), diagonals)",
+)
+def beam(mask: Mask, directions: Directions, until: Mask | None = None) -> Mask:
+    reach = np.zeros_like(mask)
+    for step in dict.fromkeys(directions):
+        reach = reach | ray(tip(mask, (step,)), (step,), until)
     return reach
 
 

@@ -7,7 +7,7 @@ from arcsearch.core.grid import Ints, Vector
 from arcsearch.dsl.primitive import Section
 from arcsearch.dsl.values import Objects
 from arcsearch.priors import relations
-from arcsearch.priors.geometry import flipped
+from arcsearch.priors.geometry import axis_along, flipped
 from arcsearch.priors.objects import Object
 
 SECTION = Section("Relations")
@@ -92,9 +92,7 @@ def nearest(item: Object, among: Objects) -> Object:
     "reflect(objects(input)[0], cells(blue), horizontal)",
 )
 def reflect(item: Object, across: Object, axis: str | None) -> Object:
-    if axis is None:
-        rows, columns = toward(item, across)
-        axis = "central" if bool(rows) == bool(columns) else "vertical" if rows else "horizontal"
+    axis = axis or axis_along(toward(item, across))
     # Doubled offsets from the mirror's middle, which may fall between cells.
     middle = (across.top + across.bottom, across.left + across.right)
     rows, columns = item.top + item.bottom - middle[0], item.left + item.right - middle[1]
