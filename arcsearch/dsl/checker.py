@@ -7,9 +7,11 @@ import numpy as np
 
 from arcsearch.core.grid import CLEAR
 from arcsearch.dsl import terms, types
+from arcsearch.dsl.advice import operator_error, type_error, unknown
 from arcsearch.dsl.conversions import conversion
-from arcsearch.dsl.overloads import Given, Match, Mismatch, match, type_error
-from arcsearch.dsl.primitive import AUTO, Parameter
+from arcsearch.dsl.guesses import HOLE_TYPES, Guesses
+from arcsearch.dsl.overloads import Given, Match, Mismatch, closest, match, means_function
+from arcsearch.dsl.primitive import AUTO, Parameter, Primitive
 from arcsearch.dsl.table import CONSTANTS, PRIMITIVES
 from arcsearch.dsl.terms import PIPED, Term, helper_key
 from arcsearch.dsl.types import Bindings, Type
@@ -18,7 +20,6 @@ from arcsearch.grammar.errors import DslError, LimitError, did_you_mean
 
 MAX_TYPE_DEPTH = 5
 BUILT_IN = {"input": types.GRID, "background": types.COLOR}
-_OTHER_NAMES = {"grey": "gray", "cyan": "azure", "teal": "azure", "brown": "maroon", "pink": "magenta"}
 
 Scope = dict[str, Type]
 
@@ -26,9 +27,16 @@ Scope = dict[str, Type]
 class Checker:
     """Checks one program, and collects its holes."""
 
-    def __init__(self) -> None:
+    def __init__(self, guesses: Guesses | None = None) -> None:
         self.holes: list[terms.Blank] = []
+        self.progress = 0  # expressions visited and calls resolved, to tell which guesses led furthest
+        self._guesses = guesses or Guesses()
         self._helper_parameters: dict[int, tuple[Parameter, ...]] = {}  # by the identity of the helper's type
+        self._definitions: set[str] = set()
+
+    def check_program(self, program: tree.Block) -> Term:
+        term = self.infer(program, dict(BUILT_IN), types.GRID)
+        return self._convert(term, types.GRID, "as its result, the program")
 
     def check(self, node: tree.Expr, wanted: Type, scope: Scope) -> Term:
         """The expression as a value of a concrete type."""
@@ -36,6 +44,7 @@ class Checker:
 
     def infer(self, node: tree.Expr, scope: Scope, hint: Type | None = None) -> Term:
         """The expression with its own type. `hint` gives holes and empty lists theirs."""
+        self.progress += 1
         match node:
             case tree.Name():
                 return self._name(node, scope)
@@ -45,9 +54,7 @@ class Checker:
                 cells = [[CLEAR if cell == "." else int(cell) for cell in row] for row in rows]
                 return terms.Literal(types.GRID, node, np.array(cells, np.int8))
             case tree.Hole():
-                if hint is None:
-                    raise DslError("cannot tell this hole's type; put it where a known type is expected", node.span)
-                self.holes.append(terms.Blank(hint, node, dict(scope)))
+                self.holes.append(terms.Blank(hint or self._guesses.choose(HOLE_TYPES), node, dict(scope)))
                 return self.holes[-1]
             case tree.Call(name, arguments):
                 return self._call(name, [self._given(each.name, each.value, scope) for each in arguments], node, scope)
@@ -56,16 +63,17 @@ class Checker:
             case tree.Pipe():
                 return self._pipe(node, scope)
             case tree.Items(items):
+                hint = types.OBJECTS if not items and hint in (types.MASK, types.REGION) else hint
                 checked = self._alike(items, scope, hint.arguments[0] if hint and hint.name == "List" else None)
                 item = checked[0].type if checked else hint.arguments[0] if hint and hint.name == "List" else None
                 if item is None:
-                    raise DslError("cannot tell what this empty list holds", node.span)
+                    raise DslError("cannot tell what this empty list holds; `take([item], 0)` says so", node.span)
                 return terms.Collect(_shallow(types.list_of(item), node), node, checked)
             case tree.Table():
                 keys, values = self._alike(node.keys, scope, None), self._alike(node.values, scope, None)
                 return terms.Collect(_shallow(Type("Table", (keys[0].type, values[0].type)), node), node, values, keys)
             case tree.If():
-                condition = self.check(node.condition, types.BOOL, scope)
+                condition = self._convert(self.infer(node.condition, scope, types.BOOL), types.BOOL, "`if`")
                 then, otherwise = self._alike((node.then, node.otherwise), scope, hint)
                 return terms.Branch(then.type, node, condition, then, otherwise)
             case tree.Block():
@@ -74,10 +82,10 @@ class Checker:
                 advice = "pass it to a primitive, or name it with `let name(o: Object) = ...`"
                 raise DslError(f"a function cannot be used here; {advice}", node.span)
 
-    def _convert(self, term: Term, wanted: Type) -> Term:
+    def _convert(self, term: Term, wanted: Type, subject: str = "") -> Term:
         convert = conversion(term.type, wanted)
         if convert is None:
-            raise type_error(wanted, term.type, term.node)
+            raise type_error([wanted], term.type, term.node, subject)
         return term if term.type == wanted else terms.Convert(wanted, term.node, convert, term)
 
     def _name(self, node: tree.Name, scope: Scope) -> Term:
@@ -88,25 +96,30 @@ class Checker:
             return terms.Literal(CONSTANTS[name].type, node, CONSTANTS[name].value)
         if _is_function(name, scope):
             raise DslError(f"`{name}` is a function; call it as `{name}(...)`", node.span)
-        hint = did_you_mean(_OTHER_NAMES.get(name, name), [*CONSTANTS, *filter(str.isidentifier, scope)])
-        raise DslError(f"unknown name `{name}`{hint}", node.span)
+        raise unknown("name", node, name, [*CONSTANTS, *filter(str.isidentifier, scope)], self._definitions)
 
     def _alike(self, nodes: Sequence[tree.Expr], scope: Scope, hint: Type | None) -> tuple[Term, ...]:
         """Expressions that must come to one type: the items of a list, or the branches of an `if`."""
         known = [None if _needs_context(node) else self.infer(node, scope, hint) for node in nodes]
         found = list(dict.fromkeys(term.type for term in known if term))
         options = [*found, *([hint] if hint else [])]
+        if not options and nodes:
+            first = self.infer(nodes[0], scope)
+            return first, *(self.check(node, first.type, scope) for node in nodes[1:])
         if not options:
-            return tuple(self.infer(node, scope) for node in nodes)
+            return ()
         common = next((each for each in options if all(conversion(other, each) for other in found)), options[0])
         return tuple(
-            self._convert(term, common) if term else self.check(node, common, scope)
+            self._convert(term, common, "to match the other items or branch,")
+            if term
+            else self.check(node, common, scope)
             for node, term in zip(nodes, known, strict=True)
         )
 
     def _block(self, node: tree.Block, scope: Scope, hint: Type | None) -> Term:
         scope = dict(scope)
         definitions = []
+        self._definitions.update(each.name for each in node.definitions)
         for each in node.definitions:
             name = helper_key(each.name) if each.parameters else each.name
             if each.parameters:
@@ -130,9 +143,11 @@ class Checker:
         return terms.Function(type_, node, tuple(each.name for each in parameters), body)
 
     def _pipe(self, node: tree.Pipe, scope: Scope) -> Term:
-        steps = [self.infer(node.head, scope, types.GRID if isinstance(node.head, tree.Hole) else None)]
+        is_open = isinstance(node.head, tree.Hole)
+        steps = [self.infer(node.head, scope, self._guesses.choose([types.GRID, None]) if is_open else None)]
         for stage in node.stages:
-            piped = Given(None, node.head if len(steps) == 1 else stage, terms.Variable(steps[-1].type, stage, PIPED))
+            carried = terms.Variable(steps[-1].type, steps[-1].node, PIPED)
+            piped = Given(None, steps[-1].node, carried, piped=True)
             given = [piped, *(self._given(each.name, each.value, scope) for each in stage.arguments)]
             steps.append(self._call(stage.name, given, stage, scope))
         return terms.Bind(steps[-1].type, node, tuple((PIPED, step) for step in steps[:-1]), steps[-1])
@@ -145,28 +160,41 @@ class Checker:
 
     def _call(self, name: str, given: list[Given], node: tree.Node, scope: Scope, hint: Type | None = None) -> Term:
         if helper := scope.get(helper_key(name)):
-            parameters = self._helper_parameters[id(helper)]
+            unnamed = tuple(Parameter(f"#{n}", each, None) for n, each in enumerate(helper.arguments[:-1], 1))
+            parameters = self._helper_parameters.get(id(helper), unnamed)  # a hole's scope may outlive its checker
             matched = match(name, parameters, given, node.span)
             if isinstance(matched, Mismatch):
                 raise matched.error
             arguments = self._arguments(parameters, matched, node, scope)
             return terms.Invoke(helper.arguments[-1], node, helper_key(name), arguments)
         if name not in PRIMITIVES:
+            if name in scope or name in CONSTANTS:
+                advice = "; a bracket that starts the result belongs on a new line" if name in scope else ""
+                raise DslError(f"`{name}` is a value, not a function{advice}", node.span)
             known = [*filter(str.isidentifier, PRIMITIVES), *(each[:-2] for each in scope if each.endswith("()"))]
-            raise DslError(f"unknown function `{name}`{did_you_mean(name, known)}", node.span)
+            raise unknown("function", node, name, known, self._definitions)
 
-        results = [(entry, match(name, entry.parameters, given, node.span)) for entry in PRIMITIVES[name]]
-        fitting = [(entry, result) for entry, result in results if isinstance(result, Match)]
-        if not fitting:
-            raise _closest(name, given, [result for _, result in results if isinstance(result, Mismatch)], node)
-        entry, chosen = min(fitting, key=lambda pair: (pair[1].conversions, pair[0].result != hint))
+        entry, chosen = self._overload(name, given, node, hint)
         arguments = self._arguments(entry.parameters, chosen, node, scope)
+        self.progress += 1
         result = _shallow(types.substitute(entry.result, chosen.bindings), node)
         if name in ("and", "or"):  # the right side may be undefined when the left one settles it
             first, second = arguments
             settled = terms.Literal(types.BOOL, node, name == "or")
             return terms.Branch(result, node, first, *((second, settled) if name == "and" else (settled, second)))
         return terms.Apply(result, node, entry, arguments)
+
+    def _overload(self, name: str, given: list[Given], node: tree.Node, hint: Type | None) -> tuple[Primitive, Match]:
+        results = [(entry, match(name, entry.parameters, given, node.span)) for entry in PRIMITIVES[name]]
+        fitting = [(entry, result) for entry, result in results if isinstance(result, Match)]
+        if not fitting and not name.isidentifier() and len(results) > 1:
+            raise operator_error(PRIMITIVES[name], [each.found for each in given], node)
+        if not fitting:
+            raise closest(name, [result for _, result in results if isinstance(result, Mismatch)])
+        fitting.sort(key=lambda pair: (pair[1].conversions, pair[0].result != hint))
+        # Holes and functions are checked only against a parameter, so they may yet rule the best match out.
+        is_open = any(each.term is None for each in given)
+        return self._guesses.choose(fitting) if is_open else fitting[0]
 
     def _arguments(
         self, parameters: Sequence[Parameter], matched: Match, node: tree.Node, scope: Scope
@@ -175,51 +203,56 @@ class Checker:
         for parameter, given in zip(parameters, matched.arguments, strict=True):
             if given is None and parameter.default == AUTO:
                 arguments.append(terms.Literal(parameter.type, node, None))
+            elif given is None:
+                arguments.append(self.default(parameter, matched.bindings, node))
             else:
-                given = given or self._default(parameter, node, scope)
                 arguments.append(self._argument(given, parameter.type, matched.bindings, scope))
         return tuple(arguments)
 
-    def _default(self, parameter: Parameter, node: tree.Node, scope: Scope) -> Given:
+    def default(self, parameter: Parameter, bindings: Bindings, node: tree.Node) -> Term:
+        """A program's own names do not capture a default, except the built-in two, which are meant to."""
         text = parameter.default or ""
-        if text.isdigit():
-            return self._given(None, tree.Number(int(text), span=node.span), scope)
-        # A program's own names must not capture a default, except the two that are meant to.
-        return self._given(None, tree.Name(text, span=node.span), scope if text in BUILT_IN else {})
+        value = tree.Number(int(text), span=node.span) if text.isdigit() else tree.Name(text, span=node.span)
+        try:
+            return self._argument(self._given(None, value, BUILT_IN), parameter.type, bindings, BUILT_IN)
+        except DslError:
+            message = f"give `{parameter.name}:` here, since its default, `{text}`, does not suit these items"
+            raise DslError(message, node.span) from None
 
     def _argument(self, given: Given, wanted: Type, bindings: Bindings, scope: Scope) -> Term:
         wanted = types.substitute(wanted, bindings)
-        if wanted.name in ("Fn", "Each") and isinstance(given.node, tree.Hole):
-            return self.infer(given.node, scope, wanted if types.is_concrete(wanted) else None)
+        if isinstance(given.node, tree.Hole) and given.term is None:
+            return self.infer(given.node, scope, self._guesses.settle(wanted, bindings))
         if wanted.name == "Fn":
             return self._function(given.node, wanted, bindings, scope)
         if wanted.name == "Each":
             (detail,) = wanted.arguments
-            if given.term is None and (given.names_function or isinstance(given.node, tree.Lambda)):
+            if means_function(given, detail):
                 return self._function(given.node, types.function(types.OBJECT, detail), bindings, scope)
             return terms.Always(wanted, given.node, self._argument(given, detail, bindings, scope))
         if not types.is_concrete(wanted):
             term = self.infer(given.node, scope)
             if not types.unify(wanted, term.type, bindings):
-                raise type_error(wanted, term.type, given.node)
+                raise type_error([wanted], term.type, given.node)
             return term
         return self._convert(given.term, wanted) if given.term else self.check(given.node, wanted, scope)
 
     def _function(self, node: tree.Expr, wanted: Type, bindings: Bindings, scope: Scope) -> Term:
         *parameter_types, result = wanted.arguments
-        if isinstance(node, tree.Name):  # `height` stands for `x => height(x)`
-            names = tuple(f"${index}" for index in range(len(parameter_types)))
+        if isinstance(node, tree.Name):  # `height` stands for `item => height(item)`
+            names = ("item", "other")[: len(parameter_types)]
             arguments = tuple(tree.Argument(None, replace(node, name=name)) for name in names)
             node = tree.Lambda(names, tree.Call(node.name, arguments, span=node.span), span=node.span)
         if not isinstance(node, tree.Lambda) or len(node.parameters) != len(parameter_types):
-            raise type_error(wanted, "a function with another number of parameters", node)
+            count = len(node.parameters) if isinstance(node, tree.Lambda) else 0
+            raise type_error([wanted], f"one with {count} parameter{'s' * (count != 1)}", node)
         inner = _extended(scope, dict(zip(node.parameters, parameter_types, strict=True)), node)
         if types.is_concrete(result):
-            body = self.check(node.body, result, inner)
+            body = self._convert(self.infer(node.body, inner, result), result, "as its result, the function")
         else:
             body = self.infer(node.body, inner)
             if not types.unify(result, body.type, bindings):
-                raise type_error(result, body.type, node.body)
+                raise type_error([result], body.type, node.body, "as its result, the function")
         return terms.Function(types.function(*parameter_types, body.type), node, node.parameters, body)
 
 
@@ -253,11 +286,3 @@ def _shallow(type_: Type, node: tree.Node) -> Type:
     if types.depth(type_) > MAX_TYPE_DEPTH:
         raise LimitError(f"lists and tables nest at most {MAX_TYPE_DEPTH - 1} deep", node.span)
     return type_
-
-
-def _closest(name: str, given: list[Given], mismatches: list[Mismatch], node: tree.Node) -> DslError:
-    if not name.isidentifier() and len(mismatches) > 1:
-        found = " and ".join(str(each.term.type) if each.term else "a function" for each in given)
-        takes = "; ".join(" and ".join(str(p.type) for p in entry.parameters) for entry in PRIMITIVES[name])
-        return DslError(f"`{name}` expected one of ({takes}), found {found}", node.span)
-    return max(mismatches, key=lambda each: each.progress).error

@@ -8,8 +8,9 @@ import numpy as np
 
 from arcsearch.core.errors import Undefined
 from arcsearch.core.grid import size_of
-from arcsearch.core.limits import MAX_SECONDS, MAX_STEPS
+from arcsearch.core.limits import MAX_INT, MAX_SECONDS, MAX_STEPS
 from arcsearch.dsl import terms
+from arcsearch.dsl.conversions import unchanged
 from arcsearch.dsl.terms import Term
 from arcsearch.dsl.values import key
 from arcsearch.grammar import tree
@@ -21,7 +22,7 @@ Environment = dict[str, Any]
 Observer = Callable[[Term, Any], None]
 
 CELLS_A_STEP = 512
-STEPS_A_CLOCK_CHECK = 200
+_SCALARS = frozenset({int, bool, str, type(None)})
 
 
 class Interpreter:
@@ -31,7 +32,9 @@ class Interpreter:
         self._seconds = seconds
         self._deadline = time.process_time() + seconds
         self._observer = observer
-        self._steps = self._next_check = self._calls_open = 0
+        self._steps = self._calls_open = 0
+        # The wall clock is far cheaper to read than the CPU clock, and runs at least as fast.
+        self._next_check = time.monotonic() + seconds
 
     def evaluate(self, term: Term, names: Environment) -> Any:
         match term:
@@ -44,13 +47,14 @@ class Interpreter:
                 self._spend(_work(arguments), term)
                 try:
                     value = term.primitive.function(*arguments)
-                except Undefined as error:
+                except (Undefined, OverflowError) as error:
                     raise _explained(error, term) from None
-                self._spend(_work([value]), term)
+                if type(value) not in _SCALARS:
+                    self._spend(_work([value]), term)
                 return self._observed(term, value)
             case terms.Convert():
                 value = self.evaluate(term.value, names)
-                self._spend(_work([value, names["input"]]), term)
+                self._spend(_conversion_work(value, term), term)
                 try:
                     return term.conversion(value, size_of(names["input"]))
                 except Undefined as error:
@@ -58,8 +62,7 @@ class Interpreter:
             case terms.Function():
                 return self._closure(term, names)
             case terms.Always():
-                value = self.evaluate(term.value, names)
-                return lambda _: value
+                return self._constant(term, self.evaluate(term.value, names))
             case terms.Branch():
                 return self.evaluate(term.then if self.evaluate(term.condition, names) else term.otherwise, names)
             case terms.Invoke():
@@ -77,6 +80,9 @@ class Interpreter:
                 for name, value in term.definitions:  # a helper must not see what is defined after it
                     names[name] = self.evaluate(value, dict(names) if isinstance(value, terms.Function) else names)
                 return self.evaluate(term.result, names)
+        return self.hole(term, names)
+
+    def hole(self, term: Term, names: Environment) -> Any:
         raise DslError("this hole has no value yet; `arcsearch solve --sketch` fills holes", term.node.span)
 
     def _closure(self, term: terms.Function, names: Environment) -> Callable[..., Any]:
@@ -89,6 +95,13 @@ class Interpreter:
 
         return call
 
+    def _constant(self, term: Term, value: Any) -> Callable[[Object], Any]:
+        def call(_: Object) -> Any:
+            self._spend(0, term)  # lets the clock stop an action between two targets
+            return value
+
+        return call
+
     def _observed(self, term: Term, value: Any) -> Any:
         if self._observer and not self._calls_open:
             self._observer(term, value)
@@ -96,28 +109,58 @@ class Interpreter:
 
     def _spend(self, steps: int, term: Term) -> None:
         self._steps += steps
-        if self._steps >= self._next_check:
-            self._next_check = self._steps + STEPS_A_CLOCK_CHECK
-            if self._steps > MAX_STEPS:
-                raise LimitError(f"the program needs more than the limit of {MAX_STEPS:,} steps", term.node.span)
-            if time.process_time() > self._deadline:
+        if self._steps > MAX_STEPS:
+            raise LimitError(f"the program needs more than the limit of {MAX_STEPS:,} steps", term.node.span)
+        if time.monotonic() >= self._next_check:
+            left = self._deadline - time.process_time()
+            if left <= 0:
                 raise LimitError(f"the program ran past its limit of {self._seconds:.3g} CPU-seconds", term.node.span)
+            self._next_check = time.monotonic() + left
 
 
 def _work(values: list[Any]) -> int:
     """Steps in proportion to the most that a call on these values can do: every item, times every cell."""
     items = cells = 1
     for value in values:
-        if isinstance(value, np.ndarray):
+        kind = type(value)
+        if kind in _SCALARS:
+            continue
+        if kind is np.ndarray:
             cells += value.size // CELLS_A_STEP
-        elif isinstance(value, Object):
+        elif kind is Object:
             cells += value.patch.size // CELLS_A_STEP
-        elif type(value) is tuple and value:
-            items += len(value) if isinstance(value[0], int) else sum([_work([item]) for item in value])
+        elif kind is tuple or kind is dict:
+            items += _item_work(value if kind is tuple else (*value, *value.values()), kind is tuple)
     return items * cells
 
 
-def _explained(error: Undefined, term: Term) -> DslError:
+def _item_work(items: tuple[Any, ...], uniform: bool) -> int:
+    if not items or (uniform and type(items[0]) in _SCALARS):
+        return len(items)
+    if uniform and type(items[0]) is Object:
+        return len(items) + sum([each.patch.size for each in items]) // CELLS_A_STEP
+    total = 0
+    for item in items:
+        total += _work([item])
+        if total > MAX_STEPS:  # lists share their items, so counting them all could itself take hours
+            break
+    return total
+
+
+def _conversion_work(value: Any, term: terms.Convert) -> int:
+    """An object's mask is as large as the grid that it came from, however small the object is."""
+    first = value
+    while type(first) is tuple and first:
+        first = first[0]
+    if type(first) is not Object or term.type.name == "Grid" or term.conversion is unchanged:
+        return _work([value])
+    frame = 1 + first.frame[0] * first.frame[1] // CELLS_A_STEP
+    makes_many = term.type.name == "List" and "Mask" in str(term.type)
+    return _work([value]) * frame if makes_many else _work([value]) + frame
+
+
+def _explained(error: Exception, term: Term) -> DslError:
     node = term.node
     text = show(node) if isinstance(node, tree.Expr) else ""
-    return DslError(f"`{text if len(text) <= 60 else text[:57] + '...'}`: {error}", node.span)
+    reason = error if isinstance(error, Undefined) else f"a place or a number is far beyond the limit of {MAX_INT:,}"
+    return DslError(f"`{text if len(text) <= 60 else text[:57] + '...'}`: {reason}", node.span)

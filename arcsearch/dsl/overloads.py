@@ -4,12 +4,15 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from arcsearch.dsl import types
+from arcsearch.dsl.advice import type_error
 from arcsearch.dsl.conversions import conversion
 from arcsearch.dsl.primitive import Parameter
 from arcsearch.dsl.terms import Term
 from arcsearch.dsl.types import Bindings, Type
 from arcsearch.grammar import tree
 from arcsearch.grammar.errors import DslError, did_you_mean
+
+_WORD_OPERATORS = ("and", "or", "not", "in")
 
 
 class Given(NamedTuple):
@@ -19,6 +22,15 @@ class Given(NamedTuple):
     node: tree.Expr
     term: Term | None
     names_function: bool = False
+    piped: bool = False
+
+    @property
+    def found(self) -> Type | str:
+        if self.term:
+            return self.term.type
+        if isinstance(self.node, tree.Name):
+            return f"the function `{self.node.name}`, which needs its arguments"
+        return {tree.Hole: "a hole", tree.Items: "a list"}.get(type(self.node), "a function")
 
 
 class Match(NamedTuple):
@@ -30,6 +42,7 @@ class Match(NamedTuple):
 class Mismatch(NamedTuple):
     progress: int  # how much did fit, to report the overload that came closest
     error: DslError
+    misfit: tuple[Given, Parameter] | None = None  # when the fault is an argument's type
 
 
 def match(name: str, parameters: Sequence[Parameter], given: Sequence[Given], span: tree.Span) -> Match | Mismatch:
@@ -41,64 +54,96 @@ def match(name: str, parameters: Sequence[Parameter], given: Sequence[Given], sp
             hint = did_you_mean(argument.label, names) or f"; it has {', '.join(names)}"
             problem = f"`{name}` has no parameter `{argument.label}`{hint}"
         elif argument.label is None and position >= len(parameters):
-            problem = f"`{name}` takes at most {len(parameters)} argument(s), found {len(given)}"
+            problem = f"`{name}` takes only {', '.join(names)}, found {len(given)} arguments"
+            problem += ", counting the one that `|>` passes" if given[0].piped else ""
         elif argument.label is None and any(earlier.label for earlier in given[:position]):
             problem = "an argument after a named one must be named too"
         elif placed[slot := names.index(argument.label) if argument.label else position]:
-            problem = f"`{names[slot]}` is given twice"
+            problem = f"`{names[slot]}` is given twice" + (
+                ": `|>` passes it too" if slot == 0 and given[0].piped else ""
+            )
         if problem:
-            return Mismatch(position - 100, DslError(problem, argument.node.span))
+            fitting = sum(_fit(*each, {}) is not None for each in _pairs(placed, parameters))
+            return Mismatch(fitting - 100, DslError(problem, argument.node.span))
         placed[slot] = argument
 
-    bindings: Bindings = {}
+    forward = _match_types(name, parameters, placed, span, {})
+    if isinstance(forward, Mismatch) and forward.misfit and not types.is_concrete(parameters[0].type):
+        # A later argument may fix the type to which an earlier one converts, as in `down == (1, 0)`.
+        for parameter, supplied in zip(parameters[1:], placed[1:], strict=True):
+            bindings: Bindings = {}
+            fixes = supplied and supplied.term and types.unify(parameter.type, supplied.term.type, bindings)
+            if fixes and isinstance(backward := _match_types(name, parameters, placed, span, bindings), Match):
+                return backward._replace(conversions=backward.conversions + len(parameters))
+    return forward
+
+
+def _pairs(placed: list[Given | None], parameters: Sequence[Parameter]) -> list[tuple[Given, Type]]:
+    return [(given, parameter.type) for given, parameter in zip(placed, parameters, strict=True) if given]
+
+
+def _match_types(
+    name: str, parameters: Sequence[Parameter], placed: list[Given | None], span: tree.Span, bindings: Bindings
+) -> Match | Mismatch:
     conversions = progress = 0
-    failure = None
+    missing = misfit = None
     for parameter, supplied in zip(parameters, placed, strict=True):
         if supplied is None:
             if parameter.default is None:
                 progress -= 3
-                failure = failure or DslError(f"`{name}` needs `{parameter.name}: {parameter.type}`", span)
+                missing = missing or parameter
         elif (cost := _fit(supplied, parameter.type, bindings)) is not None:
             conversions += cost
             progress += 2 - cost
-        else:
-            found = supplied.term.type if supplied.term else "a function"
-            failure = failure or type_error(types.substitute(parameter.type, bindings), found, supplied.node, name)
-    return Mismatch(progress, failure) if failure else Match(placed, bindings, conversions)
+        elif misfit is None:
+            misfit = supplied, parameter._replace(type=types.substitute(parameter.type, bindings))
+    if misfit:
+        return Mismatch(progress, _misfit_error(name, misfit[0], [misfit[1]]), misfit)
+    if missing:
+        return Mismatch(progress, DslError(f"`{name}` needs `{missing.name}: {missing.type}`", span))
+    return Match(placed, bindings, conversions)
+
+
+def closest(name: str, mismatches: Sequence[Mismatch]) -> DslError:
+    """The error of the overload that came closest. Those that fail alike on one argument share a message."""
+    best = max(mismatches, key=lambda each: each.progress)
+    if best.misfit is None:
+        return best.error
+    misfits = [each.misfit for each in mismatches if each.misfit and each.progress == best.progress]
+    return _misfit_error(name, best.misfit[0], [parameter for given, parameter in misfits if given is best.misfit[0]])
+
+
+def _misfit_error(name: str, given: Given, parameters: Sequence[Parameter]) -> DslError:
+    subject = f"`{name}`"
+    if given.piped:
+        subject = f"from the left of `|>`, {subject}"
+    elif name.isidentifier() and len({each.name for each in parameters}) == 1 and name not in _WORD_OPERATORS:
+        subject = f"for `{parameters[0].name}`, {subject}"
+    return type_error([each.type for each in parameters], given.found, given.node, subject)
+
+
+def means_function(given: Given, detail: Type) -> bool:
+    """Whether an action's detail is a function. `left` is one only where its value, a direction, does not fit."""
+    if given.names_function:
+        return given.term is None or conversion(given.term.type, detail) is None
+    return isinstance(given.node, tree.Lambda)
 
 
 def _fit(given: Given, wanted: Type, bindings: Bindings) -> int | None:
     """0 if the argument fits as it is, 1 if it fits when converted."""
     if given.names_function and wanted.name == "Fn":
         return 0
-    if given.term is None:
-        is_function = given.names_function or isinstance(given.node, tree.Lambda)
-        return 0 if not is_function or wanted.name in ("Fn", "Each") else None
     if wanted.name == "Each":
         wanted = wanted.arguments[0]
+        if means_function(given, wanted):
+            # Of the names that are values too, only `left` and `right` are useful functions of an object.
+            return 0 if given.term is None else 1 if wanted == types.INT else None
+    if given.term is None:
+        if isinstance(given.node, tree.Items):
+            return 0 if wanted.name in ("List", "T", "U") else 1 if wanted in (types.MASK, types.REGION) else None
+        return 0 if isinstance(given.node, tree.Hole) or wanted.name == "Fn" else None
     trial = dict(bindings)
     if types.unify(wanted, given.term.type, trial):
         bindings.update(trial)
         return 0
     return 1 if conversion(given.term.type, types.substitute(wanted, bindings)) else None
-
-
-_ADVICE = {
-    (types.COLOR, types.INT): "colors have names: 0 black, 1 blue, 2 red, 3 green, 4 yellow, 5 gray, 6 magenta, "
-    "7 orange, 8 azure, 9 maroon",
-    (types.MASK, types.COLOR): "`cells(color)` is the mask of a color",
-    (types.MASK, types.GRID): "`filled(grid)` is the mask of what is not background",
-    (types.OBJECTS, types.MASK): "`parts(mask)`, `pixels(mask)` and `object(mask)` make objects of a mask",
-    (types.OBJECT, types.MASK): "`object(mask)` makes one object of a mask",
-    (types.OBJECT, types.OBJECTS): "pick one, as with `largest(list)` or `list[0]`",
-}
-
-
-def type_error(wanted: Type, found: Type | str, node: tree.Node, within: str = "") -> DslError:
-    plain = wanted.arguments[0] if wanted.name == "Each" else wanted
-    advice = _ADVICE.get((plain, found)) if isinstance(found, Type) else None
-    expected = "Grid, Mask or Object" if plain.name == "Image" else str(plain)
-    if wanted.name == "Each":
-        expected += " (or a function from Object to that)"
-    subject = f"`{within}` " if within else ""
-    return DslError(f"{subject}expected {expected}, found {found}{f'; {advice}' if advice else ''}", node.span)

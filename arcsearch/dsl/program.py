@@ -1,5 +1,6 @@
 """A checked program, ready to run."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -8,7 +9,8 @@ import numpy as np
 from arcsearch.core.grid import Grid
 from arcsearch.core.limits import MAX_SECONDS
 from arcsearch.dsl import terms, types
-from arcsearch.dsl.checker import BUILT_IN, Checker
+from arcsearch.dsl.checker import Checker
+from arcsearch.dsl.guesses import Guesses
 from arcsearch.dsl.interpreter import Interpreter, Observer
 from arcsearch.grammar import tree
 from arcsearch.grammar.errors import DslError, LimitError
@@ -16,6 +18,8 @@ from arcsearch.grammar.parser import parse
 from arcsearch.grammar.printer import show
 from arcsearch.grammar.tree import Span
 from arcsearch.priors.background import background
+
+MAX_GUESSWORK = 30_000  # expressions checked, over all guesses at the types of holes
 
 
 class Step(NamedTuple):
@@ -74,12 +78,32 @@ def compile_program(source: str) -> Compiled:
 
 
 def compile_tree(program: tree.Block, source: str) -> Compiled:
-    checker = Checker()
-    try:
-        term = checker.check(program, types.GRID, dict(BUILT_IN))
-    except RecursionError:
-        raise _too_deep(program) from None
-    return Compiled(source, program, term, tuple(checker.holes))
+    return next(readings(program, source))
+
+
+def readings(program: tree.Block, source: str) -> Iterator[Compiled]:
+    """The program under each way to type its holes, likeliest first. If none checks, the furthest error is raised."""
+    guesses = Guesses()
+    failures: list[tuple[int, DslError]] = []
+    work, found, more = 0, False, True
+    while more and work <= MAX_GUESSWORK:
+        checker = Checker(guesses)
+        try:
+            term = checker.check_program(program)
+        except RecursionError:
+            raise _too_deep(program) from None
+        except DslError as error:
+            failures.append((checker.progress, error))
+        else:
+            found = True
+            yield Compiled(source, program, term, tuple(checker.holes))
+        work += checker.progress
+        more = guesses.advance()
+    if not found:
+        furthest = max(failures, key=lambda failure: failure[0])[1]
+        if more and checker.holes:
+            raise LimitError(f"{furthest.message} (or too many holes have an open type)", furthest.span)
+        raise furthest
 
 
 def _is_literal(node: tree.Node) -> bool:
@@ -87,4 +111,4 @@ def _is_literal(node: tree.Node) -> bool:
 
 
 def _too_deep(program: tree.Block) -> LimitError:
-    return LimitError("the program's calls nest too deeply", program.result.span)
+    return LimitError("the program's helpers and functions call one another too deeply", program.result.span)

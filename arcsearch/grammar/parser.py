@@ -1,6 +1,5 @@
 """Text to syntax tree. Lark's trees and exceptions stop here."""
 
-from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
 from typing import Any, NamedTuple
@@ -8,22 +7,13 @@ from typing import Any, NamedTuple
 from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
 
 from arcsearch.core.limits import MAX_INT, MAX_NESTING, MAX_PROGRAM_BYTES, MAX_SIDE
+from arcsearch.grammar import diagnosis
 from arcsearch.grammar import tree as t
 from arcsearch.grammar.errors import DslError, LimitError
 
-_NOT_NESTING = {"argument", "entry", "let", "helper", "name", "number", "picture", "hole"}
-_CLOSERS = {"RPAR": "`)`", "RSQB": "`]`", "RBRACE": "`}`", "THEN": "`then`", "ELSE": "`else`"}
-_MARKS = {"COMMA": "`,`", "COLON": "`:`", "EQUAL": "`=`", "TYPE": "a type such as Object"}
-_HINTS = {
-    "=": "name an argument with `name: value`, compare with `==`, and define with `let name = value`",
-    ".": "there are no methods or fractions; write `f(x)` or `x |> f()`",
-    '"': 'a picture holds digits, `.` for transparent and `/` between rows, such as "1.1/.1."',
-    "!": "write `not` for a Bool and `~` for a Mask",
-    "&": "write `and` for Bools and `&` for Masks",
-    "|": "write `or` for Bools and `|` for Masks",
-    "/": "a comment starts with `#`, and `/` already rounds down",
-    ">": "a function is written `x => body`",
-}
+_LEAVES = {"name", "number", "picture", "hole"}
+_PARTS = {"argument", "entry", "let", "helper", "parameter"}
+_BRACKETED = {"group", "call", "items", "table", "vector", "index", "start"}
 
 
 class Comment(NamedTuple):
@@ -47,11 +37,13 @@ def parse(source: str) -> t.Block:
     try:
         parsed = _lark().parse(source)
     except UnexpectedCharacters as error:
-        span = t.Span(error.line, error.column, error.line, error.column + 1)
-        raise DslError(f"unexpected character {error.char!r}{_hint(error.char)}", span) from None
+        raise diagnosis.unexpected_character(source, error.pos_in_stream or 0) from None
     except UnexpectedToken as error:
-        raise _unexpected(error, source) from None
-    block: t.Block = _build(parsed, source, 0)
+        token, accepted = error.token, error.accepts or error.expected
+        if token.type == "$END":
+            raise diagnosis.unexpected_end(source, token.end_pos or 0, accepted) from None
+        raise diagnosis.unexpected_token(source, token.strip(), token.end_pos or 0, accepted) from None
+    block: t.Block = _build(parsed, source, 0, counts=False)
     return block
 
 
@@ -59,31 +51,6 @@ def comments(source: str) -> list[Comment]:
     # No token can hold a `#`, so the first one on a line starts a comment.
     parts = (line.partition("#") for line in source.split("\n"))
     return [Comment(number, (mark + text).rstrip()) for number, (_, mark, text) in enumerate(parts, 1) if mark]
-
-
-def _hint(text: str) -> str:
-    return f" ({_HINTS[text]})" if text in _HINTS else ""
-
-
-def _unexpected(error: UnexpectedToken, source: str) -> DslError:
-    token = error.token
-    expected = _describe(error.accepts or error.expected)
-    line, column = token.end_line or 1, token.end_column or 1
-    if token.type == "$END":
-        found = "the end of the program" if source.strip() else "an empty program"
-        return DslError(f"expected {expected}, found {found}", t.Span(line, column, line, column + 1))
-    text = token.strip()
-    span = t.Span(line, column - len(text), line, column)
-    return DslError(f"expected {expected}, found `{text[:40]}`{_hint(text)}", span)
-
-
-def _describe(terminals: Iterable[str]) -> str:
-    names = set(terminals)
-    wanted = ["a value"] if "INT" in names else ["a name"] if "NAME" in names else []
-    wanted += [text for name, text in (_MARKS | _CLOSERS).items() if name in names]
-    if "$END" in names:
-        wanted += ["an operator", "the end of the program"]
-    return " or ".join(wanted) or "`(`"
 
 
 def _span(parsed: Tree[Token], source: str) -> t.Span:
@@ -97,13 +64,25 @@ def _span(parsed: Tree[Token], source: str) -> t.Span:
     return t.Span(line, column, meta.end_line, meta.end_column)
 
 
-def _build(parsed: Tree[Token], source: str, depth: int) -> Any:
+def _build(parsed: Tree[Token], source: str, depth: int, counts: bool) -> Any:
     rule, span = parsed.data, _span(parsed, source)
+    depth += counts and _nests(parsed)
     if depth > MAX_NESTING:
-        raise LimitError(f"the program nests deeper than the limit of {MAX_NESTING}", span)
-    below = depth + (rule not in _NOT_NESTING)
-    parts = [_build(child, source, below) if isinstance(child, Tree) else str(child) for child in parsed.children]
+        advice = "each bracket, call and operator is a level, so name some parts with `let`"
+        raise LimitError(f"the program nests deeper than the limit of {MAX_NESTING}; {advice}", span)
+    parts = []
+    for position, child in enumerate(parsed.children):
+        is_own = rule == ("pipe" if position else "function")  # stages and parameters are no level of their own
+        parts.append(_build(child, source, depth, not is_own) if isinstance(child, Tree) else str(child))
     return _node(rule, parts, span)
+
+
+def _nests(parsed: Tree[Token]) -> bool:
+    """`(a + b)` is one level, or else formatting could make a program deeper."""
+    if parsed.data == "group":
+        inner = parsed.children[0]
+        return isinstance(inner, Tree) and inner.data in _LEAVES | _BRACKETED
+    return parsed.data not in _LEAVES | _PARTS
 
 
 def _node(rule: str, parts: list[Any], span: t.Span) -> Any:

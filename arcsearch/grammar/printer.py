@@ -3,18 +3,24 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from arcsearch.core.limits import MAX_PROGRAM_BYTES
 from arcsearch.grammar import tree as t
+from arcsearch.grammar.errors import LimitError
 from arcsearch.grammar.parser import Comment, comments, parse
 
 WIDTH = 100
 INDENT = "  "
+MAX_INDENT = 40
 _OPEN, _PIPE, _NOT, _COMPARE, _SIGN, _ATOM = 0, 1, 4, 5, 10, 11
 _INFIX = {"or": 2, "and": 3, "|": 6, "^": 6, "&": 7, "+": 8, "-": 8, "*": 9, "/": 9, "%": 9}
 
 
 def format_source(source: str) -> str:
     """The program in the standard layout, with its comments."""
-    return show_program(parse(source), comments(source))
+    formatted = show_program(parse(source), comments(source))
+    if len(formatted.encode("utf-8", "replace")) > MAX_PROGRAM_BYTES:
+        raise LimitError(f"formatted, the program would pass the limit of {MAX_PROGRAM_BYTES // 1024} KB", t.NOWHERE)
+    return formatted
 
 
 def show_program(program: t.Block, notes: Sequence[Comment] = ()) -> str:
@@ -149,7 +155,7 @@ def _layout(node: t.Expr, indent: str, column: int, level: int = _OPEN) -> str:
         return flat
     if _level(node) < level:
         return f"({_layout(node, indent, column + 1)})"
-    inner = indent + INDENT
+    inner = (indent + INDENT)[:MAX_INDENT]
 
     def line(prefix: str, value: t.Expr, level: int = _OPEN) -> str:
         return f"\n{inner}{prefix}{_layout(value, inner, len(inner) + len(prefix), level)}"

@@ -1,0 +1,44 @@
+"""How long a library program takes on one pair: python benchmarks/interpreter.py"""
+
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from statistics import median, quantiles
+
+from arcsearch.core.sources import load_tasks
+from arcsearch.dsl.program import compile_program
+
+LIBRARY = Path(__file__).parents[1] / "programs"
+REPEATS = 3
+
+
+def milliseconds(work: Callable[[], object]) -> float:
+    """The median CPU time of a few runs. The first run of all also pays for imports."""
+    times = []
+    for _ in range(REPEATS):
+        start = time.process_time()
+        work()
+        times.append(1000 * (time.process_time() - start))
+    return median(times)
+
+
+def main() -> None:
+    puzzles = {task.id: task.puzzle for task in load_tasks("arc1-train")[0]}
+    checks: list[float] = []
+    runs: list[tuple[float, str]] = []
+    for path in sorted(LIBRARY.glob("*.arc")):
+        source, puzzle = path.read_text(encoding="utf-8"), puzzles[path.stem]
+        checks.append(milliseconds(partial(compile_program, source)))
+        program = compile_program(source)
+        for grid in (*(pair.input for pair in puzzle.train), *puzzle.test):
+            runs.append((milliseconds(partial(program.run, grid)), path.stem))
+    times = [each for each, _ in runs]
+    print(f"{len(checks)} programs, {len(runs)} pairs")
+    print(f"run on a pair:   median {median(times):.2f} ms, 90th percentile {quantiles(times, n=10)[-1]:.2f} ms")
+    print("slowest:         {:.0f} ms ({})".format(*max(runs)))
+    print(f"parse and check: median {median(checks):.2f} ms")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,72 @@
+import pytest
+
+from arcsearch.dsl.program import compile_program, readings
+from arcsearch.grammar.errors import DslError
+from arcsearch.grammar.parser import parse
+from tests.dsl.helpers import grid
+
+
+@pytest.mark.parametrize(
+    ("source", "marked", "words"),
+    [
+        ("input |> paint(cells(rde), blue)", "rde", "unknown name `rde`; did you mean `red`?"),
+        ("input |> paint(cells(grey), blue)", "grey", "did you mean `gray`?"),
+        ("mirror(input)", "mirror(input)", "did you mean `flip`?"),
+        ("let shapes = objects(input)\ninput |> draw(shaeps)", "shaeps", "did you mean `shapes`?"),
+        ("input |> recolor(objects(input), too: red)", "red", "no parameter `too`; did you mean `to`?"),
+        ("let f(o: Objet) = o\ninput", "Objet", "did you mean `Object`?"),
+        ("let f(g: Grid) = f(g)\ninput", "f(g)", "no recursion"),
+        ("red(input)", "red(input)", "is a value, not a function"),
+        ("input |> paint(cells(red), 3)", "3", "expected Color or Grid, found Int; colors have names"),
+        ("input |> paint(red, blue)", "red", "for `where`, `paint` expected Mask, found Color; `cells(color)`"),
+        ("input |> paint(cells(red))", "paint(cells(red))", "needs `color: Color`"),
+        ("input |> paint(input, cells(red), blue)", "blue", "counting the one that `|>` passes"),
+        ("input |> objects |> squeeze", "objects", "from the left of `|>`, `squeeze` expected Grid"),
+        ("cells(red)", "cells(red)", "as its result, the program expected Grid, found Mask"),
+        ("input |> recolor(objects(input), o => area(o))", "area(o)", "expected Color, found Int"),
+        ("input |> draw(filter(objects(input), true))", "true", "a function is written `o => ...`"),
+        ("input |> draw(sort(objects(input), (a, b) => 1))", "(a, b) => 1", "one with 2 parameters"),
+        ("blank((1, 1), largest(colors(input)))", "largest(colors(input))", "give `by:`"),
+        ("blank((red + 1, 1))", "red + 1", "found Color and Int; a color is not a number"),
+        ("only(cells(red) and cells(blue))", "cells(red)", "masks combine with `&`"),
+        ("if 1 then input else input", "1", "`if` expected Bool, found Int"),
+        ("if true then input else red", "red", "expected Grid, found Color"),
+        ("let input = 1\ninput", "1", "expected Grid, found Int"),
+        ("let d = ?\ninput |> slide(objects(input), d) |> flop", "flop", "did you mean `flip`?"),
+        # At run time.
+        ("objects(input)[7]", "objects(input)[7]", "`objects(input)[7]`: there is no item 7 in a list of 2"),
+        ("input |> crop(cells(gray))", "cells(gray)", "`cells(gray)`: there are no cells here"),
+        ("input |> paint(cells(red, tile(input, (2, 1))), red)", "paint", "the sizes differ: 2x3 against 1x3"),
+        ("input |> recolor(objects(input), o => {2: red}[area(o)])", "{2: red}[area(o)]", "`lookup` takes a fallback"),
+        ("flip(input, ?)", "?", "this hole has no value yet"),
+    ],
+)
+def test_an_error_marks_the_fault_and_says_what_to_do(source, marked, words):
+    with pytest.raises(DslError) as caught:
+        compile_program(source).run(grid("102"))
+    line, column, _, end = caught.value.span
+    assert source.split("\n")[line - 1][column - 1 : end - 1].startswith(marked)
+    assert words in caught.value.message
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("?", "Grid"),
+        ("input |> move(filter(objects(input), ?), ?)", "Object => Bool; Each[Vector]"),
+        ("input |> draw(filter(objects(input), o => ? == red and area(o) * ? > ?))", "Color; Int; Int"),
+        ("input |> draw(rarest(objects(input), by: ?))", "Object => Color"),
+        ("let way = ?\ninput |> slide(objects(input), way)", "Direction"),
+        ("? |> paint(?, [?, ?][?])", "Grid; Mask; Color; Color; Int"),
+        ("? |> map(o => flip(o, ?)) |> overlay", "List[Object]; Axis"),
+        ("input |> recolor({?: ?})", "Color; Color"),
+        ("flip(?, ?)", "Grid; Axis"),
+    ],
+)
+def test_the_types_of_holes(source, expected):
+    assert "; ".join(str(type_) for _, type_ in compile_program(source).holes) == expected
+
+
+def test_a_hole_in_an_overloaded_call_has_a_reading_for_each_overload():
+    source = "input |> paint(cells(red), ?)"
+    assert [str(each.holes[0][1]) for each in readings(parse(source), source)] == ["Color", "Grid"]
