@@ -1,0 +1,2 @@
+# Cut out the largest figure among the specks.
+input |> crop(largest(objects(input)))

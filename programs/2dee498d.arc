@@ -1,0 +1,2 @@
+# Keep the first of the three blocks.
+split(input, (1, 3))[0]

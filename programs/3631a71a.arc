@@ -1,0 +1,2 @@
+# Restore what the maroon patches hide from the pattern's symmetry.
+input |> repair(cells(maroon), symmetry)

@@ -1,0 +1,2 @@
+# Cut out the frame: the two gray sides with their azure ends.
+input |> crop(near(cells(gray), [up, down]))

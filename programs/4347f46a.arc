@@ -1,0 +1,2 @@
+# Hollow out each rectangle.
+input |> crop(objects(input), o => border(o))

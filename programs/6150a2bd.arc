@@ -1,0 +1,2 @@
+# Turn the grid half a turn.
+rotate(input, 180)
