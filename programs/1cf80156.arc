@@ -1,0 +1,2 @@
+# Cut out the figure.
+input |> crop(filled(input))

@@ -1,0 +1,2 @@
+# Move the figure one cell down.
+input |> move(objects(input), down)

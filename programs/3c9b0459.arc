@@ -1,0 +1,2 @@
+# Turn the grid halfway round.
+input |> rotate(180)

@@ -1,0 +1,2 @@
+# Surround each gray cell with blue.
+input |> paint(halo(cells(gray)), blue)

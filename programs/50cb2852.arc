@@ -1,0 +1,2 @@
+# Paint the inside of each rectangle azure.
+input |> mark(objects(input), o => interior(o), azure)

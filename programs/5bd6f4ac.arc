@@ -1,0 +1,2 @@
+# Cut out the top-right ninth.
+split(input, (3, 3))[2]

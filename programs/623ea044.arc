@@ -1,0 +1,2 @@
+# Draw both diagonals through the dot.
+input |> extend(objects(input), diagonals)

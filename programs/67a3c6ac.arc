@@ -1,0 +1,2 @@
+# Mirror the grid left to right.
+input |> flip(horizontal)

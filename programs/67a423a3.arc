@@ -1,0 +1,3 @@
+# Ring the crossing of the two lines with yellow.
+let crossing = near(~cells(black), straight, at_least: 4)
+input |> paint(halo(crossing), yellow)
