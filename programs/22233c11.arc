@@ -1,7 +1,5 @@
 # Each diagonal pair of squares gets two azure squares, just beyond its empty corners.
-let notches(pair: Object) = parts(box(pair) - pair)
-let beyond(pair: Object, notch: Object) = shift(
-  notch, size(notch) * toward(reflect(notch, pair, central), notch)
-)
-let squares(pair: Object) = map(notches(pair), notch => beyond(pair, notch))
+let outward(notch: Object, pair: Object) = -toward(notch, reflect(notch, pair, central))
+let beyond(notch: Object, pair: Object) = shift(notch, size(notch) * outward(notch, pair))
+let squares(pair: Object) = map(parts(box(pair) - pair), notch => beyond(notch, pair))
 input |> mark(objects(input, connected8), squares, azure)

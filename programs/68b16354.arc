@@ -1,0 +1,2 @@
+# Turn the grid upside down.
+flip(input, vertical)

@@ -1,0 +1,2 @@
+# Put the grid's mirror image to its right.
+join([input, flip(input, horizontal)], horizontal)

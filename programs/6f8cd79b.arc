@@ -1,0 +1,2 @@
+# Paint the grid's border azure.
+input |> paint(border(everywhere()), azure)

@@ -1,0 +1,2 @@
+# Reduce each stripe to one cell.
+squeeze(input)

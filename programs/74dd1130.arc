@@ -1,0 +1,2 @@
+# Mirror the grid in its main diagonal.
+flip(input, diagonal)

@@ -1,0 +1,2 @@
+# Paint blue whatever the red walls enclose.
+input |> paint(enclosed(cells(red)), blue)

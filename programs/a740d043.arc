@@ -1,0 +1,2 @@
+# Cut out the figure, and turn its blue background black.
+input |> crop(~cells(blue)) |> recolor({blue: black})

@@ -1,0 +1,2 @@
+# Turn magenta red.
+input |> recolor({magenta: red})

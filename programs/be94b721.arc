@@ -1,0 +1,2 @@
+# Cut out the largest figure.
+input |> crop(largest(objects(input)))

@@ -1,0 +1,2 @@
+# Double the grid's size.
+scale(input, 2)

@@ -1,0 +1,2 @@
+# Each dot extends down to the bottom.
+input |> extend(objects(input), down)

@@ -1,0 +1,2 @@
+# Line up the filled cells in one row.
+join(pixels(filled(input)), horizontal)

@@ -1,0 +1,2 @@
+# Turn the grid a quarter turn counterclockwise.
+rotate(input, 270)

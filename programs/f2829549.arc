@@ -1,0 +1,3 @@
+# Show in green the cells that are black in both halves.
+let halves = split(input, (1, 2))
+blank(size(halves[0]), black) |> paint(cells(black, halves[0]) & cells(black, halves[1]), green)
