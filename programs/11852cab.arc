@@ -1,2 +1,3 @@
-# Complete the figure so that it looks the same after a quarter turn.
-input |> complete(object(filled(input)), rotation)
+# Complete the figure by laying its four quarter turns over each other.
+let figure = object(filled(input))
+overlay(map([0, 90, 180, 270], degrees => rotate(input, figure, degrees)))
