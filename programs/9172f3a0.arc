@@ -1,0 +1,2 @@
+# Enlarge the grid three times.
+input |> scale(3)

@@ -1,0 +1,2 @@
+# Enlarge the grid by its number of colored cells.
+input |> scale(area(filled(input)))

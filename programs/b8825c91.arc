@@ -1,0 +1,2 @@
+# Restore the cells under the yellow patches from the symmetry.
+input |> repair(cells(yellow), symmetry)

@@ -1,0 +1,2 @@
+# Paint the inside of each gray rectangle red.
+input |> paint(interior(cells(gray)), red)

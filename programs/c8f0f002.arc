@@ -1,0 +1,2 @@
+# Orange turns gray.
+input |> recolor({orange: gray})

@@ -1,0 +1,2 @@
+# Add the mirror image on the right.
+join([input, flip(input, horizontal)], horizontal)

@@ -1,0 +1,6 @@
+# Each square casts a blue shadow downward, and gets a green frame half as thick as it is wide.
+let squares = parts(cells(maroon))
+input
+  |> extend(squares, down, blue)
+  |> mark(squares, o => box(o, max([height(o), width(o)]) / 2), green)
+  |> draw(squares)

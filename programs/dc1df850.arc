@@ -1,0 +1,2 @@
+# Surround each red cell with blue.
+input |> paint(halo(cells(red)), blue)

@@ -1,0 +1,2 @@
+# Draw both diagonals through the black center.
+input |> extend(pixels(cells(black)), diagonals, black)

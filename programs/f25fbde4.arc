@@ -1,0 +1,2 @@
+# Cut out the figure and double its size.
+input |> crop(filled(input)) |> scale(2)
