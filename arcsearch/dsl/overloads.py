@@ -142,6 +142,8 @@ def _fit(given: Given, wanted: Type, bindings: Bindings) -> int | None:
         if isinstance(given.node, tree.Items):
             return 0 if wanted.name in ("List", "T", "U") else 1 if wanted in (types.MASK, types.REGION) else None
         return 0 if isinstance(given.node, tree.Hole) or wanted.name == "Fn" else None
+    if (wanted.name, given.term.type) == ("Image", types.OBJECTS):
+        bindings.setdefault("Image", types.MASK)
     trial = dict(bindings)
     if types.unify(wanted, given.term.type, trial):
         bindings.update(trial)

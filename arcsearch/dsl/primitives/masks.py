@@ -85,18 +85,22 @@ def line(start: Vector, end: Vector, grid: Grid) -> Mask:
 
 
 @add(
-    "box(region: Region, margin: Int = 0) -> Mask",
-    "The bounding box, widened by `margin` on each side.",
-    "box(cells(red))",
+    "box(mask: Mask, margin: Int = 0) -> Mask",
+    "The bounding box, widened by `margin` on each side. An empty mask has an empty box.",
+    "box(cells(red), 1)",
+)
+def box(mask: Mask, margin: int = 0) -> Mask:
+    return _by_extent(mask, lambda first, last, index: (index >= first - margin) & (index <= last + margin))
+
+
+@add(
+    "box(object: Object, margin: Int = 0) -> Mask",
+    "The same for an object, even one that lies partly outside the grid.",
+    "box(objects(input)[0])",
 )
 def region_box(region: Object, margin: int = 0) -> Mask:
     at, size = (region.top - margin, region.left - margin), (region.height + 2 * margin, region.width + 2 * margin)
     return rect(at, size, np.empty(region.frame, np.int8))
-
-
-@add("box(mask: Mask, margin: Int = 0) -> Mask", "The same; an empty mask has an empty box.", "box(cells(red), 1)")
-def box(mask: Mask, margin: int = 0) -> Mask:
-    return _by_extent(mask, lambda first, last, index: (index >= first - margin) & (index <= last + margin))
 
 
 def _by_extent(mask: Mask, choose: Callable[[Ints, Ints, Ints], Mask]) -> Mask:

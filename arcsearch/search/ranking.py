@@ -1,0 +1,56 @@
+"""Choosing the final answers from a solver's attempts."""
+
+import math
+from collections.abc import Sequence
+
+import msgspec
+import numpy as np
+
+from arcsearch.core.grid import Grid, same_grid
+from arcsearch.core.puzzle import Puzzle
+from arcsearch.search.records import Attempt
+
+CONFIDENT = 0.7
+TEMPERATURE = 2.0  # a program this much longer counts 1/e as much in the vote
+
+
+class Answer(msgspec.Struct, frozen=True, eq=False):
+    programs: tuple[Attempt, ...]  # best first
+    attempts: tuple[tuple[Grid, Grid], ...]  # two different grids for each test input
+    confidence: float  # the estimated chance that the first attempts are right
+    confident: bool
+
+
+def _prediction(attempt: Attempt) -> tuple[object, ...]:
+    return tuple(None if each.grid is None else (each.grid.shape, each.grid.tobytes()) for each in attempt.test)
+
+
+def rank(attempts: Sequence[Attempt]) -> list[Attempt]:
+    """The best program for each different prediction: those that fit by pooled weight, then the nearest misses."""
+    pools: dict[tuple[object, ...], list[Attempt]] = {}
+    for attempt in sorted(attempts, key=lambda each: (not each.fits, each.wrong_cells, each.length)):
+        pools.setdefault(_prediction(attempt), []).append(attempt)
+
+    def order(pool: list[Attempt]) -> tuple[bool, bool, int, float]:
+        best = pool[0]
+        weight = sum(math.exp((best.length - each.length) / TEMPERATURE) for each in pool if each.fits)
+        unanswered = all(each.grid is None for each in best.test)
+        return unanswered, not best.fits, best.wrong_cells, best.length - TEMPERATURE * math.log(max(weight, 1))
+
+    return [pool[0] for pool in sorted(pools.values(), key=order)]
+
+
+def choose(attempts: Sequence[Attempt], puzzle: Puzzle) -> Answer:
+    ranked = rank(attempts)
+    chosen, used = [], ranked[:1]
+    for index, grid in enumerate(puzzle.test):
+        grids: list[Grid] = []
+        fallbacks = [(None, each) for each in (grid, np.zeros_like(grid), np.ones_like(grid))]
+        for attempt, guess in [*((each, each.test[index].grid) for each in ranked), *fallbacks]:
+            if guess is not None and len(grids) < 2 and not any(same_grid(guess, other) for other in grids):
+                grids.append(guess)
+                used += [attempt] if attempt else []
+        chosen.append((grids[0], grids[1]))
+    programs = tuple(each for each in ranked if any(each is other for other in used))
+    confidence = programs[0].confidence if programs and programs[0].fits else 0.0
+    return Answer(programs, tuple(chosen), confidence, confidence >= CONFIDENT)

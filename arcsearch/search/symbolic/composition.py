@@ -1,0 +1,101 @@
+"""Smaller problems whose solution solves a larger one: per part, on a ruled grid's cells, or under an inverse."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from arcsearch.core.grid import CLEAR, Grid, same_grid, size_of
+from arcsearch.dsl.primitives import grids as g
+from arcsearch.dsl.primitives import layout
+from arcsearch.dsl.primitives.actions import crop
+from arcsearch.priors.geometry import flipped
+from arcsearch.priors.objects import Object, layer_of
+from arcsearch.search.symbolic.guards import guards_of
+from arcsearch.search.symbolic.population import Population, populations
+from arcsearch.search.symbolic.problem import Problem
+from arcsearch.search.symbolic.scene import Scene
+
+MAX_PARTS = 60
+
+
+def inverses(problem: Problem) -> Iterator[Problem]:
+    """Problems whose goals are what is left when a last step is undone."""
+    scene = problem.scene
+    steps = {}
+    for factor in (2, 3, 4):
+        steps[f"scale({factor})"] = [
+            (goal[::factor, ::factor], g.scale(goal[::factor, ::factor], (factor, factor))) for goal in scene.goals
+        ]
+    for times in ((1, 2), (2, 1), (2, 2), (3, 3)):
+        firsts = [goal[: max(1, len(goal) // times[0]), : max(1, len(goal.T) // times[1])] for goal in scene.goals]
+        steps[f"tile({times})"] = [(first, np.tile(first, times)) for first in firsts]
+    for step, undone in steps.items():
+        if all(same_grid(redone, goal) for (_, redone), goal in zip(undone, scene.goals, strict=True)):
+            inner = Scene(scene.grids, scene.backgrounds, [part for part, _ in undone], scene.budget)
+            yield problem.within("inverse", inner, "", f" |> {step}")
+    axes = [axis for axis in ("horizontal", "vertical") if all(_mirrored(goal, axis) for goal in scene.goals)]
+    if axes and not scene.same_size:
+        halves = [
+            goal[: len(goal) // (1 + ("vertical" in axes)), : len(goal.T) // (1 + ("horizontal" in axes))]
+            for goal in scene.goals
+        ]
+        lets = "".join(f"\nlet half = join([half, flip(half, {axis})], {axis})" for axis in axes)
+        yield problem.within(
+            "inverse", Scene(scene.grids, scene.backgrounds, halves, scene.budget), "(let half = (", f"){lets}\nhalf)"
+        )
+
+
+def _mirrored(goal: Grid, axis: str) -> bool:
+    return goal.shape[axis == "horizontal"] % 2 == 0 and same_grid(goal, flipped(goal, axis))
+
+
+def per_part(problem: Problem) -> Iterator[Problem]:
+    """Problems whose examples are the panels, or the boxes of the objects, when all that changes lies in those."""
+    scene = problem.scene
+    for p in populations(scene, 0):
+        if "same_color" in p.text or "background" in p.text:
+            continue
+        guards = guards_of(p)
+        boxes = np.array(
+            [
+                scene.changed[e, o.top : o.bottom + 1, o.left : o.right + 1].sum()
+                for o, e in zip(p.objects, p.example, strict=True)
+            ]
+        )
+        big = np.array([item.patch.size > 3 for item in p.objects])
+        covering = np.flatnonzero(guards.matrix[:, big & (boxes > 0)].all(axis=1) & ~guards.matrix[:, ~big].any(axis=1))
+        if len(covering) and boxes[chosen := guards.matrix[covering[0]]].sum() == scene.changed.sum():
+            if scene.trained < chosen[: p.trained].sum() < chosen.sum() <= MAX_PARTS:
+                yield _edit(problem, p, guards.texts[covering[0]], np.flatnonzero(chosen).tolist())
+        if p.text == "panels(input)":
+            yield from _on_cells(problem, p)
+
+
+def _edit(problem: Problem, p: Population, targets: str, chosen: list[int]) -> Problem:
+    scene = problem.scene
+    parts = [(p.objects[index], int(p.example[index])) for index in chosen]
+    inner = Scene(
+        [crop(scene.grids[example], item) for item, example in parts],
+        [scene.backgrounds[example] for _, example in parts],
+        [crop(scene.goals[example], item) for item, example in parts if example < scene.trained],
+        scene.budget,
+    )
+    return problem.within("parts", inner, f"input |> edit({targets}, input => (", "))")
+
+
+def _on_cells(problem: Problem, p: Population) -> Iterator[Problem]:
+    """A ruled grid whose panels each keep to one color, seen as one cell a panel."""
+    scene = problem.scene
+    goals = []
+    for goal, panels in zip(scene.goals, p.lists, strict=False):
+        after = tuple(Object(crop(goal, panel), panel.position, panel.frame) for panel in panels)
+        if any(len(new.colors) > 1 and new != old for new, old in zip(after, panels, strict=True)):
+            return
+        if ((goal != scene.grids[len(goals)]) & (layer_of(panels, size_of(goal)) < 0)).any():
+            return
+        goals.append(layout.summarize(after, lambda item: item.color, CLEAR))
+    grids = [layout.summarize(panels, lambda item: item.color, CLEAR) for panels in p.lists]
+    if min(grid.min() for grid in grids) >= 0:
+        yield problem.within(
+            "cells", Scene(grids, scene.backgrounds, goals, scene.budget), f"input |> expand({p.text}, input => (", "))"
+        )

@@ -1,0 +1,140 @@
+"""A population: the objects that one expression finds in every grid of a scene, as arrays."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from arcsearch.core.grid import CLEAR, Grid, Ints, Mask
+from arcsearch.dsl.primitives import layout
+from arcsearch.dsl.primitives.objects import parts, pixels
+from arcsearch.dsl.values import Objects
+from arcsearch.priors.abstractions import ABSTRACTIONS
+from arcsearch.priors.objects import Object
+from arcsearch.search.symbolic.length import color_text, length
+from arcsearch.search.symbolic.scene import Scene
+
+MAX_OBJECTS = 500
+MAX_CELLS = 1_500_000  # objects times the cells of the frame
+
+
+class Population:
+    def __init__(self, scene: Scene, text: str, lists: Sequence[Objects]) -> None:
+        self.scene, self.text, self.lists = scene, text, lists
+        self.cost = length(text)
+        self.objects = [item for items in lists for item in items]
+        self.starts = np.cumsum([0, *map(len, lists)])
+        self.spans = [slice(start, stop) for start, stop in pairwise(self.starts.tolist())]
+        self.example: Ints = np.repeat(np.arange(len(lists)), np.diff(self.starts))
+        self.trained = int(self.starts[scene.trained])
+
+    def __len__(self) -> int:
+        return len(self.objects)
+
+    def measure(self, attribute: Callable[[Object], Any]) -> Ints:
+        return np.array([attribute(item) for item in self.objects], np.int64)
+
+    def within_each(self, function: Callable[[list[Any]], Sequence[Any]], values: Sequence[Any]) -> Ints:
+        """A function of one grid's list of values, for every grid, joined up again."""
+        listed = values.tolist() if isinstance(values, np.ndarray) else list(values)
+        return np.array([result for span in self.spans for result in function(listed[span])], np.int64)
+
+    @cached_property
+    def masks(self) -> Mask:
+        masks = np.zeros((len(self), *self.scene.frame), bool)
+        for mask, item in zip(masks, self.objects, strict=True):
+            mask[item.top : item.bottom + 1, item.left : item.right + 1] = item.solid
+        return masks
+
+    @cached_property
+    def boxes(self) -> Ints:
+        """Top, left, bottom and right of each object."""
+        return self.measure(lambda item: (item.top, item.left, item.bottom, item.right))
+
+    @cached_property
+    def colors(self) -> Ints:
+        return self.measure(lambda item: item.color)
+
+    @cached_property
+    def areas(self) -> Ints:
+        return self.measure(lambda item: item.area)
+
+    @cached_property
+    def cells(self) -> tuple[Ints, Ints, Ints]:
+        """The owner, row and column of every object's cells."""
+        owners, rows, columns = np.nonzero(self.masks)
+        return owners, rows, columns
+
+    def color_counts(self, masks: Mask) -> Ints:
+        """For one mask an object, how many input cells of each color lie under it."""
+        owners, rows, columns = np.nonzero(masks)
+        colors = self.scene.stack[self.example[owners], rows, columns].astype(np.int64)
+        return np.bincount(owners * 11 + colors + 1, minlength=11 * len(self)).reshape(-1, 11)[:, 1:]
+
+    def union(self, chosen: Mask) -> Mask:
+        """The stacked mask of the chosen objects, for each row of choices."""
+        stack = np.zeros((len(chosen), *self.scene.inside.shape), bool)
+        owners, rows, columns = self.cells
+        stack[:, self.example[owners], rows, columns] = chosen[:, owners]
+        return stack
+
+    def layer(self, draw: Callable[[Grid, int], None], chosen: Mask) -> Grid:
+        """A stacked layer on which `draw` has put each chosen object."""
+        stack = np.full(self.scene.inside.shape, CLEAR, np.int8)
+        canvases = self.scene.unstacked(stack)
+        for index in np.flatnonzero(chosen).tolist():
+            draw(canvases[self.example[index]], index)
+        return stack
+
+
+def _recipes(scene: Scene, tier: int) -> Iterator[tuple[str, Callable[[Grid, int], Objects]]]:
+    if tier == 0:
+        yield "objects(input)", ABSTRACTIONS["connected4"].find
+        for name in ("multicolor8", "connected8", "same_color"):
+            yield f"objects(input, {name})", ABSTRACTIONS[name].find
+        yield "panels(input)", lambda grid, background: layout.panels(grid, None, background)
+        yield "parts(cells(background))", lambda grid, background: parts(grid == background, False, 0, grid)
+        return
+    yield "objects(input, multicolor4)", ABSTRACTIONS["multicolor4"].find
+    yield "pixels(filled(input))", lambda grid, background: pixels(grid != background, grid)
+    yield "rows(input)", lambda grid, _: layout.rows(grid)
+    yield "columns(input)", lambda grid, _: layout.columns(grid)
+    yield "parts(filled(input), gap: 1)", lambda grid, background: parts(grid != background, False, 1, grid)
+    yield "panels(input, background)", lambda grid, background: layout.panels(grid, background, background)
+    for color in scene.common_colors[:4]:
+        name = color_text(color)
+        yield f"parts(cells({name}))", lambda grid, _, c=color: parts(grid == c, False, 0, grid)  # type: ignore[misc]
+        yield f"parts(~cells({name}))", lambda grid, _, c=color: parts(grid != c, False, 0, grid)  # type: ignore[misc]
+    for name in ("boxes8", "regions4"):
+        yield f"objects(input, {name})", ABSTRACTIONS[name].find
+
+
+def populations(scene: Scene, tier: int) -> list[Population]:
+    """The different ways to see the scene as objects: the usual ones in tier 0, and the rest in tier 1."""
+
+    def find() -> list[Population]:
+        seen = {tuple(each.lists) for each in populations(scene, 0)} if tier else set()
+        found = []
+        limit = min(MAX_OBJECTS, MAX_CELLS // scene.inside[0].size)
+        for text, recipe in _recipes(scene, tier):
+            lists = _listed(scene, recipe, limit)
+            if lists and tuple(lists) not in seen:
+                seen.add(tuple(lists))
+                found.append(Population(scene, text, lists))
+        return found
+
+    return scene.memo(("populations", tier), find)
+
+
+def _listed(scene: Scene, recipe: Callable[[Grid, int], Objects], limit: int) -> list[Objects] | None:
+    lists: list[Objects] = []
+    for grid, background in zip(scene.grids, scene.backgrounds, strict=True):
+        found = scene.each(recipe, [grid], [background])
+        if found is None or (limit := limit - len(found[0])) < 0:
+            return None
+        lists += found
+    return lists if any(lists[: scene.trained]) and any(lists[scene.trained :]) else None

@@ -1,0 +1,138 @@
+"""Copying onto places: a picture put on each object, taken from the input or learned from the outputs."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import numpy as np
+
+from arcsearch.core.errors import Undefined
+from arcsearch.core.grid import CLEAR, Grid, Ints, Mask
+from arcsearch.dsl.primitives.actions import stamped
+from arcsearch.dsl.primitives.layout import overlay
+from arcsearch.priors.geometry import placed
+from arcsearch.priors.objects import Object, bounds
+from arcsearch.search.symbolic.cover import Source, drawing_source
+from arcsearch.search.symbolic.guards import guards_of
+from arcsearch.search.symbolic.length import Term, length, picture_text
+from arcsearch.search.symbolic.population import Population, populations
+from arcsearch.search.symbolic.rules.choice import best_choices
+from arcsearch.search.symbolic.rules.vectors import centers
+from arcsearch.search.symbolic.scene import Grids, Scene, distinct, grids_identity
+from arcsearch.search.symbolic.selection import singled_out
+
+REACH = 4
+MAX_TARGETS = 120
+MAX_PICTURES = 8
+
+Placer = Callable[[int], Object]
+
+
+def pictures(scene: Scene) -> list[Term[Grids]]:
+    """Objects that could serve as a model for others, one for each grid."""
+
+    def find() -> Iterator[Term[Grids]]:
+        for p in populations(scene, 0):
+            if "background" not in p.text:
+                for text, objects in singled_out(p, 5):
+                    if min(item.area for item in objects) > 1:
+                        yield Term(text, [item.patch for item in objects])
+            if p.text == "panels(input)":
+                merged = [
+                    overlay(tuple(item.patch for item in items), b)
+                    for items, b in zip(p.lists, scene.backgrounds, strict=True)
+                ]
+                yield Term(f"overlay({p.text})", merged)
+
+    return scene.memo("pictures", lambda: distinct(find(), grids_identity)[:MAX_PICTURES])
+
+
+def _placers(p: Population) -> Iterator[tuple[str, Placer]]:
+    def place(models: Grids, anchor: int | None, own_anchor: bool, tint: bool, index: int) -> Object:
+        target = p.objects[index]
+        copy = stamped(target, models[p.example[index]], target.color if own_anchor else anchor)
+        return copy.recolored(target.color) if tint else copy
+
+    for text, models in pictures(p.scene):
+        yield text, partial(place, models, None, False, False)
+        if any(len(np.unique(model[model >= 0])) > 1 for model in models):
+            yield f"{text}, anchor: color", partial(place, models, None, True, False)
+        if not text.startswith("overlay") and not p.text.startswith("panels"):
+            yield f"o => recolor({text}, color(o))", partial(place, models, None, False, True)
+
+
+def _judged(p: Population, place: Placer) -> tuple[Ints, Mask]:
+    scene = p.scene
+    scene.budget.check()
+    gains, bad = np.zeros(len(p), np.int64), np.zeros(len(p), bool)
+    for index, example in enumerate(p.example.tolist()):
+        try:
+            copy = place(index)
+        except Undefined:
+            bad[index] = True
+            continue
+        if index < p.trained:
+            at = (-copy.top, -copy.left)
+            goal = placed(scene.goal[example], at, copy.size)
+            right = (goal == copy.patch) & copy.solid
+            wrong = copy.solid & ~right & (goal >= 0) & (copy.patch != scene.backgrounds[example])
+            gains[index] = np.count_nonzero(right & placed(scene.changed[example], at, copy.size))
+            bad[index] = (wrong & (goal == scene.backgrounds[example])).any() or np.count_nonzero(wrong) > gains[
+                index
+            ] + 1
+    return gains, bad
+
+
+def stamp_sources(p: Population) -> Iterator[Source]:
+    placers = list(_placers(p)) if len(p) <= MAX_TARGETS else []
+    if not placers:
+        return
+    gains, bad = map(np.stack, zip(*(_judged(p, place) for _, place in placers), strict=True))
+    for variant, targets, chosen in best_choices(p, gains, bad, np.array([length(text) for text, _ in placers]), 4):
+        text, place = placers[variant]
+        layer = p.layer(lambda canvas, index, place=place: place(index).draw_on(canvas), chosen)  # type: ignore[misc]
+        yield drawing_source(f"stamp({targets}, {text})", layer)
+
+
+def learned_stamp_sources(p: Population) -> Iterator[Source]:
+    """Pictures of what the outputs always show round the objects of one kind, where those are all of one size."""
+    scene, guards = p.scene, guards_of(p)
+    side = 2 * REACH + 1
+    offsets = np.arange(side)
+    middles = centers(p.boxes)[: p.trained]
+    window = (
+        p.example[: p.trained, None, None],
+        (middles[:, :1] + offsets)[:, :, None],
+        (middles[:, 1:] + offsets)[:, None, :],
+    )
+    margins = ((0, 0), (REACH, REACH), (REACH, REACH))
+    goals = np.pad(scene.goal, margins, constant_values=CLEAR)[window]
+    changed = np.pad(scene.changed, margins)[window]
+    hidden = np.pad(scene.filled & ~scene.changed, margins)[window]
+    sizes = p.boxes[:, 2:] - p.boxes[:, :2] + 1
+    for guard in range(min(len(guards.texts), 25)):
+        chosen = guards.matrix[guard]
+        members = chosen[: p.trained]
+        if members.sum() < 2 or (sizes[chosen] != sizes[chosen][0]).any():
+            continue
+        votes = ((goals[members] == np.arange(10)[:, None, None, None]) & changed[members]).sum(axis=1)
+        color = votes.argmax(axis=0)
+        against = (goals[members] != color) & (goals[members] >= 0) & ~hidden[members]
+        sure = (
+            (votes.max(axis=0) >= 2)
+            & ~(against & ~changed[members]).any(axis=0)
+            & (3 * against.sum(axis=0) <= votes.max(axis=0))
+        )
+        if np.count_nonzero(sure) < 2:
+            continue
+        picture = _centered(np.where(sure, color, CLEAR).astype(np.int8), sizes[chosen][0])
+        layer = p.layer(lambda canvas, index, q=picture: stamped(p.objects[index], q, None).draw_on(canvas), chosen)  # type: ignore[misc]
+        yield drawing_source(f"stamp({guards.texts[guard]}, {picture_text(picture.tolist())})", layer)
+
+
+def _centered(window: Grid, size: Ints) -> Grid:
+    """The least part of the window that holds all its cells and has the same middle as an object of this size."""
+    spans = []
+    for span, even in zip(bounds(window >= 0), (size + 1) % 2, strict=True):
+        reach = max(REACH - span.start, span.stop - 1 - REACH - even, 0)
+        spans.append((REACH - reach, 2 * reach + 1 + even))
+    return placed(window, (-spans[0][0], -spans[1][0]), (spans[0][1], spans[1][1]))

@@ -1,0 +1,118 @@
+"""The symbolic solver: from a puzzle to verified programs, within a budget of CPU time."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+
+import msgspec
+
+from arcsearch.core.puzzle import Puzzle
+from arcsearch.dsl.program import compile_program
+from arcsearch.grammar.errors import DslError
+from arcsearch.priors.background import background
+from arcsearch.priors.objects import colors_of
+from arcsearch.search.context import Context
+from arcsearch.search.ranking import rank
+from arcsearch.search.records import Attempt
+from arcsearch.search.symbolic.agenda import Agenda, Finding
+from arcsearch.search.symbolic.budget import Budget, OutOfTime
+from arcsearch.search.symbolic.confidence import with_confidence
+from arcsearch.search.symbolic.length import color_text, length
+from arcsearch.search.symbolic.problem import Problem
+from arcsearch.search.symbolic.scene import Scene
+from arcsearch.search.symbolic.simplify import simplified, tidy
+from arcsearch.search.verify import verify
+
+MAX_PAIRS, MAX_TESTS, MAX_CELLS = 10, 4, 9_000  # what the search looks at; answers are verified on everything
+MAX_VERIFIED = 6
+SECONDS_A_GRID = 0.002  # kept back from the search, to verify its answers
+GRACE = 0.25  # an answer already found is verified even this long after the time is up
+
+
+def search(puzzle: Puzzle, context: Context) -> Iterator[Attempt]:
+    """Programs that fit, and the nearest miss. Each has been printed, parsed again and run by the interpreter."""
+    import scipy.ndimage  # noqa: F401  (start-up, not search: keep it off the clock)
+
+    budget = Budget(context.seconds, context.without)
+    yield from _filled(puzzle, context.sketch, budget) if context.sketch is not None else search_within(puzzle, budget)
+
+
+def search_within(puzzle: Puzzle, budget: Budget) -> list[Attempt]:
+    end = _keep_back(puzzle, budget)
+    agenda = Agenda()
+    for place, problem in enumerate(_problems(_sample(puzzle), budget)):
+        agenda.add(problem, 6.0 * place)
+    attempts: list[Attempt] = []
+    waiting: dict[object, Finding] = {}
+    nearest: Finding | None = None
+    with suppress(OutOfTime):
+        for finding in agenda.findings():
+            if finding.wrong:
+                nearest = min(nearest or finding, finding, key=lambda each: each.wrong * (each.cost + 20))
+            elif finding.cost < agenda.best_cost:
+                attempts += _verified(finding, puzzle, budget, end)
+                if attempts and attempts[-1].fits and all(each.grid is not None for each in attempts[-1].test):
+                    agenda.best_cost = min(agenda.best_cost, attempts[-1].length)
+                    waiting[finding.prediction] = finding._replace(text="")
+            elif finding.cost < waiting.setdefault(finding.prediction, finding).cost:
+                waiting[finding.prediction] = finding
+    others = sorted((each for each in waiting.values() if each.text), key=lambda each: each.cost)[:MAX_VERIFIED]
+    for finding in [*others, *([nearest] if nearest and not any(each.fits for each in attempts) else [])]:
+        if not attempts or budget.used < end - budget.start - GRACE:
+            attempts += _verified(finding, puzzle, budget, end)
+    best = rank(attempts)[:2]
+    rest = [each for each in attempts if not any(each is other for other in best)]
+    return with_confidence([*(simplified(each, puzzle, end) for each in best), *rest], puzzle)
+
+
+def _keep_back(puzzle: Puzzle, budget: Budget) -> float:
+    """End the search early enough to verify, and give the time by which all must be done."""
+    end = budget.deadline + GRACE
+    grids = [*(pair.input for pair in puzzle.train), *puzzle.test]
+    reserve = SECONDS_A_GRID * sum(1 + grid.size / 1000 for grid in grids)
+    budget.deadline -= min(reserve, (budget.deadline - budget.start) / 2)
+    return end
+
+
+def _sample(puzzle: Puzzle) -> Puzzle:
+    def few(sizes: list[int], most: int, least: int) -> int:
+        return max(least, sum(sum(sizes[: n + 1]) <= MAX_CELLS for n in range(min(most, len(sizes)))))
+
+    pairs = few([max(pair.input.size, pair.output.size) for pair in puzzle.train], MAX_PAIRS, 2)
+    return Puzzle(puzzle.train[:pairs], puzzle.test[: few([grid.size for grid in puzzle.test], MAX_TESTS, 1)])
+
+
+def _problems(puzzle: Puzzle, budget: Budget) -> Iterator[Problem]:
+    """The puzzle under each plausible choice of background, the likeliest first."""
+    grids = [*(pair.input for pair in puzzle.train), *puzzle.test]
+    goals = [pair.output for pair in puzzle.train]
+    usual = [background(grid) for grid in grids]
+    options = [("", usual)]
+    shared = [color for color, _ in Counter(usual).most_common() if all((grid == color).any() for grid in grids)]
+    if shared and len(set(usual)) > 1:
+        options.insert(0, (color_text(shared[0]), [shared[0]] * len(grids)))
+    options.append(("color(everywhere())", [colors_of(grid)[0] for grid in grids]))
+    if all((grid == 0).any() for grid in grids) or not any((grid == 0).any() for grid in grids):
+        options.append(("black", [0] * len(grids)))
+    for name, backgrounds in options:
+        before = f"let background = {name}\n" if name else ""
+        yield Problem(Scene(grids, backgrounds, goals, budget), before, cost=1.0 if name else 0.0)
+
+
+def _verified(finding: Finding, puzzle: Puzzle, budget: Budget, end: float) -> list[Attempt]:
+    try:
+        attempt = verify(compile_program(tidy(finding.text)), puzzle, end)
+    except DslError:  # past a limit of the language
+        return []
+    return [msgspec.structs.replace(attempt, stage=finding.stage, length=finding.cost, seconds=budget.used)]
+
+
+def _filled(puzzle: Puzzle, sketch: str, budget: Budget) -> Iterator[Attempt]:
+    from arcsearch.search.symbolic.sketch import fill
+
+    end = _keep_back(puzzle, budget)
+    attempts = []
+    for source in fill(sketch, puzzle, budget.deadline - budget.start):
+        attempt = verify(compile_program(source), puzzle, end)
+        attempts.append(msgspec.structs.replace(attempt, stage="sketch", length=length(source), seconds=budget.used))
+    yield from with_confidence(attempts, puzzle)
