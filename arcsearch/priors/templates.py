@@ -56,11 +56,13 @@ def placements(evidence: Grid, pictures: Sequence[Grid], turn: bool, scale: bool
         cells = np.argwhere(picture >= 0)
         own = picture[picture >= 0]
         # Each fragment's first cell must lie on some cell of the template.
-        possible = (areas[1:, None] <= len(cells)) & ((anchor_colors[:, None] == own) | recolor)
-        fragment, cell = np.nonzero(possible)
-        trials += len(cell) * (1 + len(cells) // 100)
+        small = np.flatnonzero(areas[1:] <= len(cells))
+        pairings = len(small) * len(own) if recolor else np.bincount(own, minlength=10)[anchor_colors[small]].sum()
+        trials += int(pairings) * (1 + len(cells) // 100)
         if trials > MAX_TRIALS:
             raise Undefined("there are too many fragments and templates to compare")
+        fragment, cell = np.nonzero((anchor_colors[small, None] == own) | recolor)
+        fragment = small[fragment]
         corners = anchors[fragment] - cells[cell]
         margin = max(picture.shape)
         padded = placed(labels, (margin, margin), (frame[0] + 2 * margin, frame[1] + 2 * margin))

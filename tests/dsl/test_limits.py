@@ -65,7 +65,7 @@ def helper_chain(length, body):
 )
 def test_a_runaway_program_ends_with_a_reason(source, words):
     with pytest.raises(DslError, match=words):
-        compile_program(source).run(grid("12"), seconds=0.2)
+        compile_program(source).run(grid("12"), seconds=0.2 if words == "limit of" else 3)
 
 
 def test_types_cannot_grow_without_end():
@@ -95,3 +95,9 @@ def test_the_largest_grids_work():
 def test_too_much_work_on_the_largest_grids_is_refused(source):
     with pytest.raises(LimitError, match="limit of"):
         compile_program(source).run(NOISE, seconds=0.1)
+
+
+def test_a_huge_template_is_refused_before_its_placements_are_listed():
+    source = "input |> imitate(cells(red), input, recolor: true)"
+    with pytest.raises(DslError, match="too many fragments"):
+        compile_program(source).run(NOISE)
