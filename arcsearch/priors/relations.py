@@ -43,10 +43,14 @@ def spatial(firsts: Sequence[Object], seconds: Sequence[Object]) -> Ints:
     return np.sign(separations(firsts, seconds))
 
 
+def box_includes(firsts: Ints, seconds: Ints) -> Mask:
+    margins = (seconds - firsts) * (1, 1, -1, -1)
+    return np.asarray((margins >= 0).all(axis=-1) & margins.any(axis=-1))
+
+
 def includes(firsts: Sequence[Object], seconds: Sequence[Object]) -> Mask:
     """Whether the second's bounding box lies within the first's, and is smaller."""
-    margins = (boxes(seconds) - boxes(firsts)[:, None]) * (1, 1, -1, -1)
-    return np.asarray((margins >= 0).all(axis=2) & margins.any(axis=2))
+    return box_includes(boxes(firsts)[:, None], boxes(seconds))
 
 
 def distances(firsts: Sequence[Object], seconds: Sequence[Object], diagonal: bool = True) -> Ints:

@@ -3,7 +3,8 @@
 import numpy as np
 
 from arcsearch.core.errors import Undefined
-from arcsearch.core.grid import Ints, Vector
+from arcsearch.core.grid import Ints, Mask, Vector
+from arcsearch.dsl.conversions import mask_region
 from arcsearch.dsl.primitive import Section
 from arcsearch.dsl.values import Objects
 from arcsearch.priors import relations
@@ -24,12 +25,12 @@ def distance(a: Object, b: Object, diagonal: bool) -> int:
 
 
 @add(
-    "touches(a: Region, b: Region, diagonal: Bool = true) -> Bool",
+    "touches(a: Mask, b: Mask, diagonal: Bool = true) -> Bool",
     "Whether they share no cell, and a cell of one is next to a cell of the other.",
     "touches(cells(red), cells(blue))",
 )
-def touches(a: Object, b: Object, diagonal: bool) -> bool:
-    return bool(relations.touching([a], [b], diagonal)[0, 0])
+def touches(a: Mask, b: Mask, diagonal: bool) -> bool:
+    return bool(a.any() and b.any() and relations.touching([mask_region(a)], [mask_region(b)], diagonal)[0, 0])
 
 
 @add(

@@ -10,11 +10,11 @@ from arcsearch.search.symbolic import canvas, composition
 from arcsearch.search.symbolic.length import Term
 from arcsearch.search.symbolic.painter import LEVELS, Painter, Painting
 from arcsearch.search.symbolic.problem import Problem
-from arcsearch.search.symbolic.scene import Grids, grids_identity
+from arcsearch.search.symbolic.scene import Grids, distinct, grids_identity
 
-LEVEL_DELAYS = (0, 2, 5, 8, 16)
+LEVEL_DELAYS = (0, 2, 4, 6, 9, 18)
 TIER_DELAYS = (0, 1, 5, 18)
-MAX_COST = 60.0
+MAX_COST = 42.0
 SLACK = 4.0  # how much longer than the best fit a program may be and still be worth finding
 
 
@@ -43,7 +43,7 @@ class Agenda:
         """Work until nothing is left, or until what is left is unlikely to beat the shortest fit."""
         while self._queue:
             priority, _, job = heapq.heappop(self._queue)
-            if self.best_cost < MAX_COST and priority > 1.2 * self.best_cost - 6:
+            if self.best_cost < MAX_COST and priority > 1.2 * self.best_cost - 3.5:
                 return
             yield from job()
 
@@ -76,14 +76,8 @@ class Agenda:
         self, problem: Problem, body: str, cost: float, doubt: float, results: Grids, wrong: float, stage: str
     ) -> Finding:
         prediction = (problem.after, grids_identity(results[problem.scene.trained :]))
-        return Finding(
-            problem.program(body),
-            problem.cost_of(body, cost),
-            doubt,
-            wrong,
-            "+".join((*problem.path, stage)),
-            prediction,
-        )
+        program, stage = problem.program(body), "+".join((*problem.path, stage))
+        return Finding(program, cost + problem.cost_of(program), doubt, wrong, stage, prediction)
 
     def _view(self, problem: Problem, tier: int, priority: float) -> Iterator[Finding]:
         scene = problem.scene
@@ -94,8 +88,10 @@ class Agenda:
         for place, each in enumerate([each for each in found if not each.exact][:8]):
             shapes = [grid.shape for grid in each.view.values]
             others = [o.view for o in found if o is not each and [grid.shape for grid in o.view.values] == shapes]
-            inner = problem.viewing("canvas", each.view, each.view.cost, others[:8], scene.roles)
-            self.add(inner, priority + TIER_DELAYS[tier] + 0.5 + 1.5 * place + 3 * each.unlikeness)
+            blocks = [other for other in others if other.text.startswith(("panels(input)[", "split(input"))]
+            others = distinct([*blocks[:5], *others[:5]], grids_identity)
+            inner = problem.viewing("canvas", each.view, each.view.cost, others, scene.roles)
+            self.add(inner, priority + TIER_DELAYS[tier] + 0.5 + 1.0 * place + 3 * each.unlikeness)
         if tier < canvas.TIERS:
             self._push(priority + TIER_DELAYS[tier + 1], partial(self._view, problem, tier + 1, priority))
 

@@ -12,11 +12,16 @@ class Budget:
         self.start = time.process_time()
         self.deadline = self.start + seconds
         self.without = without
+        self._next_look = 0.0
         self.candidates = 0  # masks, conjunctions and object rules tested against the outputs
 
     def check(self) -> None:
-        if time.process_time() > self.deadline:
-            raise OutOfTime
+        # Reading the CPU clock is a system call, and it cannot run out before the cheap wall clock does.
+        if time.perf_counter() > self._next_look:
+            left = self.deadline - time.process_time()
+            if left < 0:
+                raise OutOfTime
+            self._next_look = time.perf_counter() + left
 
     def allows(self, mechanism: str) -> bool:
         return mechanism not in self.without

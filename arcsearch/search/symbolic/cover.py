@@ -72,8 +72,8 @@ class Effort(NamedTuple):
 
 def _count(bits: Bits) -> Ints:
     """Cells in each column."""
-    counts: Ints = np.bitwise_count(bits).sum(axis=0, dtype=np.int32)
-    return counts
+    narrow = np.bitwise_count(bits).sum(axis=0, dtype=np.uint16 if len(bits) < 1024 else np.int32)
+    return np.asarray(narrow, np.int32)
 
 
 def _top(scores: np.ndarray, count: int) -> Ints:

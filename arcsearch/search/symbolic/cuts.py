@@ -13,7 +13,7 @@ from arcsearch.dsl.primitives.actions import crop
 from arcsearch.dsl.primitives.completion import repair
 from arcsearch.dsl.values import Objects
 from arcsearch.priors.components import enclosed
-from arcsearch.priors.geometry import STRAIGHT, placed
+from arcsearch.priors.geometry import STRAIGHT, flipped, placed
 from arcsearch.priors.objects import Object, colors_of
 from arcsearch.search.symbolic.length import Term, pair_text
 from arcsearch.search.symbolic.mask_growth import atoms
@@ -128,6 +128,9 @@ def panel_cuts(scene: Scene, parts: Term[list[Objects]]) -> Iterator[View]:
     fewest = min(map(len, lists))
     for place in (*range(min(fewest, 6)), -1):
         yield Term(f"{text}[{place}]", [each[place] for each in patches])
+    for axis in ("horizontal", "vertical") if max(map(len, lists)) == fewest == 2 else ():
+        folded = [(first, flipped(second, axis)) for first, second in patches]
+        yield from overlays(scene, f"[{text}[0], flip({text}[1], {axis})]", folded)
     yield from overlays(scene, text, patches)
     if all(len(each) == fewest for each in lists) and 2 < fewest <= 5 and patches[0][0].shape == scene.goals[0].shape:
         for order in permutations(range(fewest)):

@@ -151,16 +151,12 @@ class Features:
         p, q = self.population, others
         self.scene.budget.check()
         apart = np.full((len(p), len(q)), relations.FAR)
-        holds, held = np.zeros((2, len(p), len(q)), bool)
-        aligned = np.zeros((len(p), len(q), 2), bool)
+        mine_boxed = p.boxes[:, None]
+        holds, held = relations.box_includes(mine_boxed, q.boxes), relations.box_includes(q.boxes, mine_boxed)
+        aligned = relations.box_separations(mine_boxed, q.boxes) == 0
         for mine, theirs, own, other in zip(p.spans, q.spans, p.lists, q.lists, strict=True):
             if own and other:
                 apart[mine, theirs] = relations.distances(own, other, diagonal=False)
-                holds[mine, theirs], held[mine, theirs] = (
-                    relations.includes(own, other),
-                    relations.includes(other, own).T,
-                )
-                aligned[mine, theirs] = relations.spatial(own, other) == 0
         identical = (p.boxes[:, None] == q.boxes).all(axis=2) & (p.areas[:, None] == q.areas) & (apart == 0)
         apart[identical] = relations.FAR
 
@@ -172,6 +168,8 @@ class Features:
             "area(x) > 1": q.areas > 1,
             "area(x) == 1": q.areas == 1,
             "area(x) > area(o)": q.areas > p.areas[:, None],
+            "color(o) in colors(x) and area(x) > area(o)": (features_of(q).own_counts[:, p.colors].T > 0)
+            & (q.areas > p.areas[:, None]),
             "contains(x, o)": held,
             "contains(o, x)": holds,
             "row(toward(o, x)) == 0": aligned[..., 0],
@@ -193,6 +191,12 @@ class Features:
 
     @cached_property
     def colors(self) -> list[Term[Ints]]:
+        partners = [Term(f"color({each.text})", each.get(each.others.colors)) for each in self.related]
+        return _by_value(self.local_colors + partners)
+
+    @cached_property
+    def local_colors(self) -> list[Term[Ints]]:
+        """Colors that need no other object."""
         p, scene = self.population, self.scene
         found = [Term("color(o)", p.colors), *(Term(text, values[p.example]) for text, values in scene.roles)]
         if self.multicolored:
@@ -206,5 +210,4 @@ class Features:
             for index in np.flatnonzero(self._filled(counts)).tolist():
                 values[index] = grid_color(only(masks[index], scene.stack[p.example[index]]), values[index])
             found.append(Term(f"color(only({text}))", values))
-        found += [Term(f"color({each.text})", each.get(each.others.colors)) for each in self.related]
         return _by_value(found)

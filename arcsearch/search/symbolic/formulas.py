@@ -49,21 +49,27 @@ def _sum_text(parts: Sequence[tuple[int, str]], constant: int) -> str:
 
 def formulas(scene: Scene, wanted: Sequence[int]) -> list[Term[Ints]]:
     """Expressions that give the wanted number for each training grid, cheapest first."""
-    goal, count = np.array(wanted), scene.trained
     if len(set(wanted)) == 1:
         return [Term(str(wanted[0]), np.full(len(scene.grids), wanted[0]))]
-    found = []
-    for text, values in numbers(scene):
-        own = values[:count]
-        for factor in (1, 2, 3, 4):
-            offsets = set((goal - factor * own).tolist())
-            if len(offsets) == 1 and abs(offset := offsets.pop()) <= 4:
-                found.append(Term(_sum_text([(factor, text)], offset), factor * values + offset))
-            if factor > 1 and (own // factor == goal).all():
-                found.append(Term(f"{text} / {factor}", values // factor))
-        if (own * own == goal).all():
-            found.append(Term(f"{text} * {text}", values * values))
-    return distinct(found, lambda values: values.tobytes())[:2]
+    if not numbers(scene):
+        return []
+    return scene.memo(
+        ("formulas", *wanted), lambda: distinct(_formulas(scene, np.array(wanted)), np.ndarray.tobytes)[:2]
+    )
+
+
+def _formulas(scene: Scene, goal: Ints) -> Iterator[Term[Ints]]:
+    terms = numbers(scene)
+    known = np.stack([term.values for term in terms])[:, : scene.trained]
+    for factor in (1, 2, 3, 4):
+        offsets = goal - factor * known
+        for index in np.flatnonzero((offsets == offsets[:, :1]).all(axis=1) & (abs(offsets[:, 0]) <= 4)):
+            offset = int(offsets[index, 0])
+            yield Term(_sum_text([(factor, terms[index].text)], offset), factor * terms[index].values + offset)
+        for index in np.flatnonzero((known // (factor + 1) == goal).all(axis=1)):
+            yield Term(f"{terms[index].text} / {factor + 1}", terms[index].values // (factor + 1))
+    for index in np.flatnonzero((known * known == goal).all(axis=1)):
+        yield Term(f"{terms[index].text} * {terms[index].text}", terms[index].values ** 2)
 
 
 def solved_formulas(scene: Scene, wanted: Sequence[int]) -> list[Term[Ints]]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from arcsearch.core.grid import Ints, Mask
-from arcsearch.priors import attributes, counting
+from arcsearch.priors import attributes, counting, relations
 from arcsearch.search.symbolic.features import UNDEFINED, features_of
 from arcsearch.search.symbolic.length import color_text, length, picture_text
 from arcsearch.search.symbolic.population import Population
@@ -96,11 +96,9 @@ def _predicates(population: Population) -> Iterator[Predicate]:
             yield Predicate(f"{text} == {value}", values == value)
     yield from _color_predicates(p)
     yield from _shape_predicates(p)
-    for related in features.related:
-        if "filter(" in related.text and "x => " in related.text and not related.defined.all():
-            test = related.text.removeprefix("nearest(o, filter(").removesuffix("))")
-            if "contains" in test or "!=" in test:
-                yield from _both_ways(f"any({test})", related.defined)
+    inner = relations.box_includes(p.boxes[:, None], p.boxes) & (p.example[:, None] == p.example)
+    yield from _both_ways(f"any({name}, x => contains(o, x))", np.asarray(inner.any(axis=1)))
+    yield from _both_ways(f"any({name}, x => contains(x, o))", np.asarray(inner.any(axis=0)))
 
 
 def _color_predicates(p: Population) -> Iterator[Predicate]:
@@ -111,10 +109,13 @@ def _color_predicates(p: Population) -> Iterator[Predicate]:
         yield from _both_ways(f"color(o) == {color.text}", p.colors == values)
         if features.multicolored:
             yield from _both_ways(f"{color.text} in colors(o)", features.own_counts[everyone, values] > 0)
-        yield from _both_ways(f"empty(halo(o) & cells({color.text}))", features.halo_counts[everyone, values] == 0)
+        yield from _both_ways(
+            f"touches(o, cells({color.text}))",
+            (features.halo_counts[everyone, values] > 0) & (features.own_counts[everyone, values] == 0),
+        )
     for color in set(p.colors[: p.trained].tolist()):
         yield Predicate(f"color(o) == {color_text(color)}", p.colors == color)
-    for text, values in features.colors:
+    for text, values in features.local_colors:
         if "(o" in text and text != "color(o)" and values.min() > UNDEFINED and length(text) < 4:
             yield from _both_ways(f"{text} == color(o)", values == p.colors)
             for color in scene.common_colors:

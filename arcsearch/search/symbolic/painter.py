@@ -18,6 +18,7 @@ from arcsearch.search.symbolic.scene import Grids, Scene
 EFFORTS = (
     Effort(beam=1, sources=5, firsts=12, seconds=120),
     Effort(beam=2, sources=8, firsts=16, seconds=200),
+    Effort(beam=1, sources=6, firsts=12, seconds=120),
     Effort(beam=2, sources=10, firsts=20, seconds=300),
     Effort(beam=3, sources=12, firsts=24, seconds=400),
     Effort(beam=6, sources=20, firsts=40, seconds=800),
@@ -43,7 +44,7 @@ class Painter:
 
     def paint(self, level: int, limit: float) -> Iterator[Painting]:
         """Grow to a level, the one after the last. Gives exact paintings that cost under `limit`, and near misses."""
-        (self._plain, self._usual_objects, self._other_objects, self._deep, self._deeper)[level]()
+        (self._plain, self._usual_objects, self._whole_steps, self._other_objects, self._deep, self._deeper)[level]()
         self.bank.settle()
         cover = Cover(self.bank, list(self.sources.values()), EFFORTS[level])
         for start in self._best_starts(level):
@@ -81,7 +82,7 @@ class Painter:
     def _add_starts(self, found: Iterable[Term[Grid]]) -> None:
         """Add grids to start from, which also serve to paint from and to tell where they differ from the input."""
         for text, stack in found:
-            self.starts.append(Term(text, stack))
+            self.starts += sources.with_recoloring(self.scene, Term(text, stack))
             self._add_sources([paint_source(text, stack)])
             self.bank.add([Term(f"~same(input, {text})", stack != self.scene.stack)])
 
@@ -107,14 +108,20 @@ class Painter:
         for population in populations(self.scene, 0):
             self._object_rules(population, seeds=6)
 
-    def _other_objects(self) -> None:
+    def _whole_steps(self) -> None:
         scene, allows = self.scene, self.scene.budget.allows
+        if allows("slides"):
+            for population in [*populations(scene, 0), *populations(scene, 1)[:2]]:
+                if population.text.startswith(("objects", "pixels")):
+                    self._add_starts(motion.slide_starts(population))
         if (scene.changed & scene.vacant).any():
             if allows("completion"):
                 self._add_starts(completing.completions(scene))
             if allows("templates"):
                 self._add_starts(completing.imitations(scene))
-        for population in populations(scene, 1):
+
+    def _other_objects(self) -> None:
+        for population in populations(self.scene, 1):
             self._object_rules(population, seeds=2)
 
     def _deep(self, count: int = 80) -> None:
@@ -140,11 +147,11 @@ class Painter:
             self._add_sources(marks.mark_sources(p, outer=False))
             if not tiles and (scene.changed & ~p.union(np.ones((1, len(p)), bool))[0]).any():
                 self._add_sources(marks.mark_sources(p, outer=True))
+        if not (scene.changed & (scene.goal != scene.backdrop)).any():
+            return  # nothing is drawn
         if allows("moves") and not tiles:
             self._add_sources(motion.move_sources(p))
             self._add_sources(motion.mirror_sources(p))
-        if allows("slides") and not tiles:
-            self.starts += motion.slide_starts(p)
         if allows("stamps") and (not tiles or p.text == "panels(input)"):
             self._add_sources(stamps.stamp_sources(p))
             self._add_sources(stamps.learned_stamp_sources(p))

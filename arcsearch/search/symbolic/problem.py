@@ -20,11 +20,17 @@ class Problem:
     named: tuple[Term[float], ...] = ()  # the names defined in `before`, with what each costs if it is used
 
     def program(self, body: str) -> str:
-        return self.before + body + self.after
+        """The whole program, without the definitions that it does not use."""
+        program = self.before + body + self.after
+        for name, _ in reversed(self.named):
+            if program.count(name) == 1:
+                start = program.index(f"let {name} = ")
+                program = program[:start] + program[program.index("\n", start) + 1 :]
+        return program
 
-    def cost_of(self, body: str, body_cost: float) -> float:
-        program = self.program(body)
-        return self.cost + body_cost + sum(cost for name, cost in self.named if program.count(name) > 1)
+    def cost_of(self, program: str) -> float:
+        """What the text round a solution adds to its length."""
+        return self.cost + sum(cost for name, cost in self.named if name in program)
 
     def within(self, step: str, scene: Scene, before: str, after: str = "") -> Problem:
         cost = self.cost + length(before + after) + 1

@@ -21,11 +21,6 @@ from arcsearch.search.verify import verify
 MAX_PAIRS = 20  # beyond this, checking every possible cut would take longer than the search
 
 
-def tidy(text: str) -> str:
-    """The program without the definitions that it does not use."""
-    return show_program(inline_definitions(parse(text)))
-
-
 def simplified(attempt: Attempt, puzzle: Puzzle, deadline: float) -> Attempt:
     """The same attempt with a plainer program, if that gives the same grids in time."""
     program = parse(attempt.program.source)

@@ -20,7 +20,7 @@ from arcsearch.search.symbolic.confidence import with_confidence
 from arcsearch.search.symbolic.length import color_text, length
 from arcsearch.search.symbolic.problem import Problem
 from arcsearch.search.symbolic.scene import Scene
-from arcsearch.search.symbolic.simplify import simplified, tidy
+from arcsearch.search.symbolic.simplify import simplified
 from arcsearch.search.verify import verify
 
 MAX_PAIRS, MAX_TESTS, MAX_CELLS = 10, 4, 9_000  # what the search looks at; answers are verified on everything
@@ -101,7 +101,7 @@ def _problems(puzzle: Puzzle, budget: Budget) -> Iterator[Problem]:
 
 def _verified(finding: Finding, puzzle: Puzzle, budget: Budget, end: float) -> list[Attempt]:
     try:
-        attempt = verify(compile_program(tidy(finding.text)), puzzle, end)
+        attempt = verify(compile_program(finding.text), puzzle, end)
     except DslError:  # past a limit of the language
         return []
     return [msgspec.structs.replace(attempt, stage=finding.stage, length=finding.cost, seconds=budget.used)]

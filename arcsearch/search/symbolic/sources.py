@@ -56,12 +56,18 @@ def table_text(table: dict[int, int]) -> str:
     return "{" + ", ".join(f"{color_text(old)}: {color_text(new)}" for old, new in table.items()) + "}"
 
 
+def with_recoloring(scene: Scene, start: Term[Grid]) -> list[Term[Grid]]:
+    table = color_table(scene.unstacked(start.values), scene.goals)
+    return (
+        [start, Term(f"{start.text} |> recolor({table_text(table)})", map_colors(start.values, table))]
+        if table
+        else [start]
+    )
+
+
 def plain_starts(scene: Scene) -> list[Term[Grid]]:
-    found = [Term("input", scene.stack), *images(scene)]
+    found = [each for start in (Term("input", scene.stack), *images(scene)) for each in with_recoloring(scene, start)]
     found.append(Term("blank(size(input))", np.where(scene.inside, scene.backdrop, np.int8(CLEAR))))
-    for text, stack in found[:-1]:
-        if table := color_table(scene.unstacked(stack), scene.goals):
-            found.append(Term(f"{text} |> recolor({table_text(table)})", map_colors(stack, table)))
     for step in likely_shifts(scene)[:3]:
         rolled = scene.stacked([shift(grid, step, wrap=True) for grid in scene.grids])
         found.append(Term(f"shift(input, {vector_text(step)}, wrap: true)", rolled))

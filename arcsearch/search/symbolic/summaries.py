@@ -52,7 +52,7 @@ def _tables(scene: Scene, p: Population, text: str, lists: list[Objects]) -> Ite
     yield from view(f"summarize({text})", plain)
     if _has_goal_size(scene, plain):
         index_of = {id(item): index for index, item in enumerate(p.objects)}
-        for color, values in features_of(p).colors[:12]:
+        for color, values in features_of(p).local_colors:
             if values.min() >= 0:
                 color_of = partial(lambda o, values: values[index_of[id(o)]], values=values)
                 yield from view(

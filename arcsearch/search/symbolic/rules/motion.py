@@ -205,6 +205,10 @@ def _slid(p: Population, chosen: Mask, steps: Ints) -> list[Grid] | None:
     for example, (grid, span) in enumerate(zip(scene.grids, p.spans, strict=True)):
         movers = {p.objects[i]: tuple(steps[i].tolist()) for i in range(span.start, span.stop) if chosen[i]}
         results.append(actions.slide(grid, tuple(movers), movers.__getitem__, None, scene.backgrounds[example]))
-        if example < scene.trained and (results[-1] != scene.goals[example]).sum() > 0.7 * scene.changed[example].sum():
-            return None
+        if example < scene.trained:
+            before, after, wanted = (
+                each == scene.backgrounds[example] for each in (grid, results[-1], scene.goals[example])
+            )
+            if np.count_nonzero(after != wanted) > 0.7 * np.count_nonzero(before != wanted):
+                return None
     return results

@@ -9,11 +9,14 @@ from arcsearch.core.errors import Undefined
 from arcsearch.core.grid import CLEAR, Grid, Ints, Mask
 from arcsearch.dsl.primitives.actions import stamped
 from arcsearch.dsl.primitives.layout import overlay
+from arcsearch.dsl.primitives.objects import one_object
 from arcsearch.priors.geometry import placed
-from arcsearch.priors.objects import Object, bounds
+from arcsearch.priors.objects import Object, bounds, colors_of
 from arcsearch.search.symbolic.cover import Source, drawing_source
+from arcsearch.search.symbolic.features import Related, features_of
 from arcsearch.search.symbolic.guards import guards_of
 from arcsearch.search.symbolic.length import Term, length, picture_text
+from arcsearch.search.symbolic.mask_growth import atoms
 from arcsearch.search.symbolic.population import Population, populations
 from arcsearch.search.symbolic.rules.choice import best_choices
 from arcsearch.search.symbolic.rules.vectors import centers
@@ -22,42 +25,78 @@ from arcsearch.search.symbolic.selection import singled_out
 
 REACH = 4
 MAX_TARGETS = 120
-MAX_PICTURES = 8
+MAX_PICTURES = 5
 
 Placer = Callable[[int], Object]
 
 
 def pictures(scene: Scene) -> list[Term[Grids]]:
-    """Objects that could serve as a model for others, one for each grid."""
+    """Objects that could serve as a model for others: first those whose colors are the ones that get drawn."""
+    drawn = [
+        set(goal[changed].tolist()) - {b}
+        for goal, changed, b in zip(scene.goal, scene.changed, scene.backgrounds, strict=True)
+    ]
 
     def find() -> Iterator[Term[Grids]]:
         for p in populations(scene, 0):
             if "background" not in p.text:
-                for text, objects in singled_out(p, 5):
-                    if min(item.area for item in objects) > 1:
-                        yield Term(text, [item.patch for item in objects])
+                likely = np.array(
+                    [o.area > 1 and bool(drawn[e] & set(o.colors)) for o, e in zip(p.objects, p.example, strict=True)]
+                )
+                for text, objects in [*singled_out(p, 4, likely), *singled_out(p, 2)]:
+                    yield Term(text, [item.patch for item in objects])
             if p.text == "panels(input)":
                 merged = [
-                    overlay(tuple(item.patch for item in items), b)
+                    overlay(tuple(o.patch for o in items), b)
                     for items, b in zip(p.lists, scene.backgrounds, strict=True)
                 ]
                 yield Term(f"overlay({p.text})", merged)
+        for text, stack in atoms(scene)[2:6]:
+            for where, mask in ((text, stack), (f"filled(input) - {text}", scene.filled & ~stack)):
+                if found := scene.each(one_object, scene.unstacked(mask), scene.grids):
+                    yield Term(f"object({where})", [item.patch for item in found])
 
-    return scene.memo("pictures", lambda: distinct(find(), grids_identity)[:MAX_PICTURES])
+    def unlikeness(term: Term[Grids]) -> float:
+        shown = [
+            set(colors_of(model)) - {b}
+            for model, b in zip(term.values[: scene.trained], scene.backgrounds, strict=False)
+        ]
+        shared = [len(own & wanted) / max(len(own | wanted), 1) for own, wanted in zip(shown, drawn, strict=False)]
+        large = any(2 * model.size > grid.size for model, grid in zip(term.values, scene.grids, strict=True))
+        return term.cost + 6 * large - 8 * sum(shared) / len(shared)
+
+    def best() -> list[Term[Grids]]:
+        usable = (term for term in find() if min(model.size for model in term.values) > 1)
+        return sorted(distinct(usable, grids_identity), key=unlikeness)[:MAX_PICTURES]
+
+    return scene.memo("pictures", best)
 
 
 def _placers(p: Population) -> Iterator[tuple[str, Placer]]:
-    def place(models: Grids, anchor: int | None, own_anchor: bool, tint: bool, index: int) -> Object:
+    def place(model: Callable[[int], Grid], anchored: bool, tinted: bool, index: int) -> Object:
         target = p.objects[index]
-        copy = stamped(target, models[p.example[index]], target.color if own_anchor else anchor)
-        return copy.recolored(target.color) if tint else copy
+        copy = stamped(target, model(index), target.color if anchored else None)
+        return copy.recolored(target.color) if tinted else copy
+
+    def partner(related: Related, index: int) -> Grid:
+        if not related.defined[index]:
+            raise Undefined("there is no such object")
+        return related.partner(index).patch
 
     for text, models in pictures(p.scene):
-        yield text, partial(place, models, None, False, False)
-        if any(len(np.unique(model[model >= 0])) > 1 for model in models):
-            yield f"{text}, anchor: color", partial(place, models, None, True, False)
+        model = partial(lambda models, index: models[p.example[index]], models)
+        yield text, partial(place, model, False, False)
+        if any(len(colors_of(each)) > 1 for each in models):
+            yield f"{text}, anchor: color", partial(place, model, True, False)
         if not text.startswith("overlay") and not p.text.startswith("panels"):
-            yield f"o => recolor({text}, color(o))", partial(place, models, None, False, True)
+            yield f"o => recolor({text}, color(o))", partial(place, model, False, True)
+    for related in features_of(p).related:
+        if related.others is p and "area(x) > area(o)" in related.text:
+            for anchored in (False, True):
+                yield (
+                    f"o => {related.text}{', anchor: color' * anchored}",
+                    partial(place, partial(partner, related), anchored, False),
+                )
 
 
 def _judged(p: Population, place: Placer) -> tuple[Ints, Mask]:

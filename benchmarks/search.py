@@ -1,0 +1,69 @@
+"""Score against CPU time, as totals only: python benchmarks/search.py TASKS... --time 0.1 --time 1 --time 10"""
+
+import random
+import time
+from collections.abc import Sequence
+
+import click
+
+from arcsearch.bench.scoring import right_attempt, score
+from arcsearch.core.puzzle import Task
+from arcsearch.core.sources import load_tasks
+from arcsearch.search.context import Context
+from arcsearch.search.pool import Batch, Solved
+from arcsearch.search.solvers import SOLVERS
+from arcsearch.search.symbolic.mechanisms import MECHANISMS
+
+
+def solve_all(tasks: Sequence[Task], context: Context, jobs: int) -> list[Solved]:
+    batch = Batch([task.puzzle for task in tasks], SOLVERS["search"], context, jobs)
+    for _ in batch.run():
+        pass
+    return [batch.result(index) for index in range(len(tasks))]
+
+
+def is_right(task: Task, solved: Solved, attempts: int) -> bool:
+    pairs = zip(solved.answer.attempts, task.answers, strict=True)
+    return all(answer is not None and right_attempt(guesses[:attempts], answer) for guesses, answer in pairs)
+
+
+def report(name: str, tasks: Sequence[Task], seconds: float, jobs: int) -> list[Task]:
+    """Print one line of totals, and give the tasks solved."""
+    start = time.monotonic()
+    results = list(zip(tasks, solve_all(tasks, Context(seconds), jobs), strict=True))
+    total = score({task.id: dict(enumerate(solved.answer.attempts)) for task, solved in results}, tasks)
+    right = [task for task, solved in results if is_right(task, solved, 2)]
+    confident = [is_right(task, solved, 2) for task, solved in results if solved.answer.confident]
+    print(
+        f"{name}, {len(tasks)} tasks, --time {seconds:g}: pass@2 {total.pass_at_2:.2%}, pass@1 {total.pass_at_1:.2%}, "
+        f"{sum(solved.seconds for _, solved in results) / len(tasks):.2f} CPU-s a task, "
+        f"{time.monotonic() - start:.0f} s of wall time; {len(confident)} confident, of which {sum(confident)} right, "
+        f"of {len(right)} right in all; {sum(bool(solved.failure) for _, solved in results)} failures",
+        flush=True,
+    )
+    return right
+
+
+@click.command(help=__doc__)
+@click.argument("sets", nargs=-1, required=True)
+@click.option("--time", "times", type=float, multiple=True, default=[1.0])
+@click.option("--jobs", default=2)
+@click.option("--sample", type=int, help="Use a seeded sample of this many tasks from each set.")
+@click.option("--ablate", is_flag=True, help="Then count the solved tasks that are lost without each mechanism.")
+def main(sets: Sequence[str], times: Sequence[float], jobs: int, sample: int | None, ablate: bool) -> None:
+    for seconds in times:
+        solved: list[Task] = []
+        for name in sets:
+            tasks, errors = load_tasks(name)
+            if errors:
+                raise click.ClickException(str(errors[0]))
+            chosen = random.Random(0).sample(tasks, min(sample, len(tasks))) if sample else tasks
+            solved += report(name, chosen, seconds, jobs)
+        for mechanism in MECHANISMS if ablate else ():
+            results = solve_all(solved, Context(seconds, frozenset([mechanism])), jobs)
+            lost = sum(not is_right(task, result, 2) for task, result in zip(solved, results, strict=True))
+            print(f"without {mechanism}: {lost} of {len(solved)} lost", flush=True)
+
+
+if __name__ == "__main__":
+    main()
