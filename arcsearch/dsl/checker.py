@@ -54,8 +54,7 @@ class Checker:
                 cells = [[CLEAR if cell == "." else int(cell) for cell in row] for row in rows]
                 return terms.Literal(types.GRID, node, np.array(cells, np.int8))
             case tree.Hole():
-                self.holes.append(terms.Blank(hint or self._guesses.choose(HOLE_TYPES), node, dict(scope)))
-                return self.holes[-1]
+                return self._hole(node, hint or self._guesses.choose(HOLE_TYPES), scope, guessed=hint is None)
             case tree.Call(name, arguments):
                 return self._call(name, [self._given(each.name, each.value, scope) for each in arguments], node, scope)
             case tree.Operation(operator, operands):
@@ -81,6 +80,10 @@ class Checker:
             case tree.Lambda():
                 advice = "pass it to a primitive, or name it with `let name(o: Object) = ...`"
                 raise DslError(f"a function cannot be used here; {advice}", node.span)
+
+    def _hole(self, node: tree.Hole, type_: Type, scope: Scope, guessed: bool) -> Term:
+        self.holes.append(terms.Blank(type_, node, dict(scope), guessed))
+        return self.holes[-1]
 
     def _convert(self, term: Term, wanted: Type, subject: str = "") -> Term:
         convert = conversion(term.type, wanted)
@@ -222,7 +225,7 @@ class Checker:
     def _argument(self, given: Given, wanted: Type, bindings: Bindings, scope: Scope) -> Term:
         wanted = types.substitute(wanted, bindings)
         if isinstance(given.node, tree.Hole) and given.term is None:
-            return self.infer(given.node, scope, self._guesses.settle(wanted, bindings))
+            return self._hole(given.node, self._guesses.settle(wanted, bindings), scope, not types.is_concrete(wanted))
         if wanted.name == "Fn":
             return self._function(given.node, wanted, bindings, scope)
         if wanted.name == "Each":

@@ -44,17 +44,17 @@ class Interpreter:
                 return term.value
             case terms.Apply():
                 arguments = [self.evaluate(each, names) for each in term.arguments]
-                self._spend(_work(arguments), term)
+                self.spend(_work(arguments), term)
                 try:
                     value = term.primitive.function(*arguments)
                 except (Undefined, OverflowError) as error:
                     raise _explained(error, term) from None
                 if type(value) not in _SCALARS:
-                    self._spend(_work([value]), term)
+                    self.spend(_work([value]), term)
                 return self._observed(term, value)
             case terms.Convert():
                 value = self.evaluate(term.value, names)
-                self._spend(_conversion_work(value, term), term)
+                self.spend(_conversion_work(value, term), term)
                 try:
                     return term.conversion(value, size_of(names["input"]))
                 except Undefined as error:
@@ -71,7 +71,7 @@ class Interpreter:
                 )
             case terms.Collect():
                 items = tuple([self.evaluate(each, names) for each in term.items])
-                self._spend(_work([items]), term)
+                self.spend(_work([items]), term)
                 if term.keys is None:
                     return items
                 return {key(self.evaluate(each, names)): item for each, item in zip(term.keys, items, strict=True)}
@@ -87,7 +87,7 @@ class Interpreter:
 
     def _closure(self, term: terms.Function, names: Environment) -> Callable[..., Any]:
         def call(*arguments: Any) -> Any:
-            self._spend(1, term)
+            self.spend(1, term)
             self._calls_open += 1
             value = self.evaluate(term.body, names | dict(zip(term.parameters, arguments, strict=True)))
             self._calls_open -= 1
@@ -97,7 +97,7 @@ class Interpreter:
 
     def _constant(self, term: Term, value: Any) -> Callable[[Object], Any]:
         def call(_: Object) -> Any:
-            self._spend(0, term)  # lets the clock stop an action between two targets
+            self.spend(0, term)  # lets the clock stop an action between two targets
             return value
 
         return call
@@ -107,7 +107,7 @@ class Interpreter:
             self._observer(term, value)
         return value
 
-    def _spend(self, steps: int, term: Term) -> None:
+    def spend(self, steps: int, term: Term) -> None:
         self._steps += steps
         if self._steps > MAX_STEPS:
             raise LimitError(f"the program needs more than the limit of {MAX_STEPS:,} steps", term.node.span)

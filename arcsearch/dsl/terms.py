@@ -32,6 +32,7 @@ class Blank(Term):
     """A hole, with the variables that an expression in its place could use."""
 
     scope: dict[str, Type]
+    guessed: bool = False  # nothing asks for this type, so a value of another would not be converted to it
 
 
 @dataclass(frozen=True, eq=False, slots=True)
