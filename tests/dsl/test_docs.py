@@ -1,0 +1,52 @@
+"""The examples of the tutorial and the language page do what they say."""
+
+import re
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+from arcsearch.core.sources import load_tasks
+from arcsearch.dsl.program import compile_program
+from arcsearch.grammar.errors import DslError
+from arcsearch.grammar.printer import format_source
+from arcsearch.search.symbolic.sketch import fill
+from tests.dsl.helpers import evaluate, grid
+
+ROOT = Path(__file__).parents[2]
+TUTORIAL = (ROOT / "docs/tutorial.md").read_text(encoding="utf-8")
+PRIORS = (ROOT / "docs/language.md").read_text(encoding="utf-8").split("### Objectness")[1].split("## Sketches")[0]
+
+
+@cache
+def task(name):
+    (found,), _ = load_tasks(str(ROOT / name) if name.endswith(".json") else name)
+    return found
+
+
+@pytest.mark.parametrize("source", re.findall(r"```arc\n(.*?)```", TUTORIAL, re.S), ids=lambda text: text.split()[1])
+def test_a_tutorial_program_solves_its_task(source):
+    assert format_source(source) == source
+    named = task(source.split()[1].rstrip(":"))
+    program = compile_program(next(fill(source, named.puzzle, 10)) if "?" in source else source)
+    pairs = [
+        *((pair.input, pair.output) for pair in named.puzzle.train),
+        *zip(named.puzzle.test, named.answers, strict=True),
+    ]
+    assert [program.run(given).tolist() for given, _ in pairs] == [expected.tolist() for _, expected in pairs]
+
+
+def test_the_tutorials_error_is_the_real_one():
+    source, printed = re.search(r"\$ echo '(.*?)' \| arcsearch check -\n(.*?)\n```", TUTORIAL, re.S).groups()
+    with pytest.raises(DslError) as caught:
+        compile_program(source)
+    assert caught.value.render(source, "standard input") == printed
+
+
+def test_every_expression_in_the_tables_of_priors_runs():
+    scope = "let g = input; let os = objects(g); let o = os[0]; let p = os[1]; "
+    rows = "".join(line for line in PRIORS.splitlines() if line.startswith("|"))
+    expressions = re.findall(r"`([^`]+)`", rows)
+    assert len(expressions) > 100
+    for expression in expressions:
+        assert evaluate(scope + expression, grid("1100/1002/5555/0030"))[1] is not None, expression
