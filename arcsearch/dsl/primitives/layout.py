@@ -9,7 +9,7 @@ from arcsearch.core.grid import CLEAR, Grid, Mask, Vector, size_of
 from arcsearch.dsl.primitive import Section
 from arcsearch.dsl.values import Each, Objects, checked_size, fitted, size_mismatch
 from arcsearch.priors import panels as cutting
-from arcsearch.priors.geometry import placed
+from arcsearch.priors.geometry import flipped, placed
 from arcsearch.priors.objects import Object
 
 SECTION = Section("Panels and layout")
@@ -201,6 +201,30 @@ def arrange(objects: Objects, cell: Each[Grid], otherwise: int) -> Grid:
 )
 def summarize(objects: Objects, color: Each[int], otherwise: int) -> Grid:
     return arrange(objects, lambda each: np.full((1, 1), color(each), np.int8), otherwise)
+
+
+_FACING_FLIPS = {
+    (-1, 0): "vertical",
+    (0, 1): "diagonal",
+    (0, -1): "antidiagonal",
+    (-1, 1): "vertical",
+    (1, -1): "horizontal",
+    (-1, -1): "central",
+}
+
+
+def faced(grid: Grid, direction: Vector) -> Grid:
+    """Flipped so that a direction points down, or down and right. Doing it twice gives the grid back."""
+    return flipped(grid, _FACING_FLIPS[direction]) if direction in _FACING_FLIPS else grid
+
+
+@add(
+    "facing(grid: Grid, direction: Direction, change: Grid => Grid) -> Grid",
+    "Flip the grid so that a direction points `down` (or `down_right`), change it, and flip the result back.",
+    "input |> facing(nearest_edge(cells(red)), input => move(input, objects(input), up))",
+)
+def facing(grid: Grid, direction: Vector, change: Callable[[Grid], Grid]) -> Grid:
+    return faced(change(faced(grid, direction)), direction)
 
 
 @add(

@@ -137,4 +137,17 @@ add(
     "nearest_edge(objects(input)[0])",
 )(attributes.nearest_boundary)
 
+
+@add(
+    "grain(region: Region) -> Direction",
+    "The way its lines run: `down` if cells differ more along rows than along columns, or else if it is tall; or `right`.",
+    "grain(input)",
+)
+def grain(region: Object) -> Vector:
+    cells = region.patch
+    in_columns = np.count_nonzero(cells[1:] != cells[:-1])
+    in_rows = np.count_nonzero(cells[:, 1:] != cells[:, :-1])
+    return (1, 0) if (in_rows, region.height) > (in_columns, region.width) else (0, 1)
+
+
 add("on_edge(region: Region) -> Bool", "Whether it reaches the grid's edge.", "on_edge(cells(red))")(attributes.on_edge)

@@ -62,6 +62,8 @@ class Agenda:
                 self._push(priority + 3, partial(self._compose, composition.per_part, problem, priority + 3))
         else:
             self._push(priority, partial(self._view, problem, 0, priority))
+        if scene.budget.allows("facing") and not problem.path:
+            self._push(priority + 2.5, partial(self._compose, composition.facings, problem, priority + 2.5))
         if scene.budget.allows("inverses") and not problem.path:
             self._push(priority + 1, partial(self._compose, composition.inverses, problem, priority + 1))
 
@@ -69,13 +71,13 @@ class Agenda:
         self, split: Callable[[Problem], Iterator[Problem]], problem: Problem, priority: float
     ) -> Iterator[Finding]:
         for place, inner in enumerate(split(problem)):
-            self.add(inner, priority + place)
+            self.add(inner, priority + 2 * place)
         yield from ()
 
     def _finding(
         self, problem: Problem, body: str, cost: float, doubt: float, results: Grids, wrong: float, stage: str
     ) -> Finding:
-        prediction = (problem.after, grids_identity(results[problem.scene.trained :]))
+        prediction = (problem.after and problem.before, problem.after, grids_identity(results[problem.scene.trained :]))
         program, stage = problem.program(body), "+".join((*problem.path, stage))
         return Finding(program, cost + problem.cost_of(program), doubt, wrong, stage, prediction)
 

@@ -1,19 +1,27 @@
 """Smaller problems whose solution solves a larger one: per part, on a ruled grid's cells, or under an inverse."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import combinations
 
 import numpy as np
 
-from arcsearch.core.grid import CLEAR, Grid, same_grid, size_of
+from arcsearch.core.grid import CLEAR, Grid, Vector, same_grid, size_of
+from arcsearch.dsl.conversions import mask_region
 from arcsearch.dsl.primitives import grids as g
 from arcsearch.dsl.primitives import layout
 from arcsearch.dsl.primitives.actions import crop
-from arcsearch.priors.geometry import flipped
+from arcsearch.dsl.primitives.objects import grain
+from arcsearch.dsl.primitives.relations import toward
+from arcsearch.priors.attributes import nearest_boundary
+from arcsearch.priors.geometry import STILL, flipped, sign
 from arcsearch.priors.objects import Object, layer_of
 from arcsearch.search.symbolic.guards import guards_of
+from arcsearch.search.symbolic.length import Term, length
+from arcsearch.search.symbolic.mask_growth import atoms
 from arcsearch.search.symbolic.population import Population, populations
 from arcsearch.search.symbolic.problem import Problem
-from arcsearch.search.symbolic.scene import Scene
+from arcsearch.search.symbolic.scene import Grids, Scene, distinct
+from arcsearch.search.symbolic.selection import singled_out
 
 MAX_PARTS = 60
 
@@ -47,6 +55,54 @@ def inverses(problem: Problem) -> Iterator[Problem]:
 
 def _mirrored(goal: Grid, axis: str) -> bool:
     return goal.shape[axis == "horizontal"] % 2 == 0 and same_grid(goal, flipped(goal, axis))
+
+
+def _bearings(scene: Scene) -> Iterator[Term[list[Vector]]]:
+    """Directions that can be read off each grid."""
+    yield Term("grain(input)", [grain(Object(grid, (0, 0), size_of(grid))) for grid in scene.grids])
+    yield Term("grain(everywhere())", [(1, 0) if height > width else (0, 1) for height, width in scene.sizes])
+    regions = [
+        Term(text, found)
+        for text, stack in atoms(scene)
+        if text != "cells(background)" and (found := scene.each(mask_region, scene.unstacked(stack)))
+    ]
+    for p in populations(scene, 0)[:1]:
+        regions += singled_out(p, 2)
+    for text, found in regions:
+        yield Term(f"grain({text})", list(map(grain, found)))
+        yield Term(f"nearest_edge({text})", list(map(nearest_boundary, found)))
+    for (first, sources), (second, targets) in combinations(regions[:5], 2):
+        yield Term(f"toward({first}, {second})", list(map(toward, sources, targets)))
+        offsets = [np.subtract(b.center, a.center).tolist() for a, b in zip(sources, targets, strict=True)]
+        yield Term(
+            f"direction(center({second}) - center({first}))", [(sign(rows), sign(columns)) for rows, columns in offsets]
+        )
+
+
+def _disagreement(grids: Grids, goals: Grids, backgrounds: Sequence[int]) -> float:
+    """How much the pairs differ in which way their changes run and lie."""
+    signs = []
+    for grid, goal, background in zip(grids, goals, backgrounds, strict=False):
+        signs.append([sign(len(goal) - len(goal.T)), *grain(Object(goal, (0, 0), size_of(goal))), 0, 0, 0, 0])
+        if grid.shape == goal.shape and (changed := grid != goal).any() and (filled := grid != background).any():
+            drawn = changed & ~filled if (changed & ~filled).any() else changed
+            offset = np.argwhere(drawn).mean(axis=0) - np.argwhere(filled).mean(axis=0)
+            signs[-1] = [0, 0, 0, *grain(mask_region(changed)), *(2 * offset / max(abs(offset).max(), 0.5))]
+    return float(np.std(signs, axis=0).sum())
+
+
+def facings(problem: Problem) -> Iterator[Problem]:
+    """Problems in which every example is flipped to face one way, where that makes the pairs more alike."""
+    scene = problem.scene
+    as_given = _disagreement(scene.grids, scene.goals, scene.backgrounds)
+    found = []
+    for text, ways in distinct(_bearings(scene), tuple):
+        if len(set(ways)) > 1 and STILL not in ways and len({all(way) for way in ways}) == 1:
+            grids, goals = (list(map(layout.faced, each, ways)) for each in (scene.grids, scene.goals))
+            if (left := _disagreement(grids, goals, scene.backgrounds)) <= as_given + 1e-9:
+                found.append((length(text) + 4 * left, text, Scene(grids, scene.backgrounds, goals, scene.budget)))
+    for _, text, inner in sorted(found, key=lambda entry: entry[0])[:3]:
+        yield problem.within("facing", inner, f"input |> facing({text}, input => (", "))")
 
 
 def per_part(problem: Problem) -> Iterator[Problem]:

@@ -19,7 +19,8 @@ from arcsearch.search.symbolic.scene import Bits
 RULE_COST = 1.5
 MEET_COST = 1.0
 LONE_RULE_COST = 4.0  # for a rule that only one of several pairs supports
-MAX_RULES = 12
+IDLE_RULE_COST = 3.0  # for a rule that every pair needs, but that paints nothing on the test inputs
+MAX_RULES = 10
 
 
 class Source(NamedTuple):
@@ -176,6 +177,7 @@ class Cover:
         gained = claimed[: self.words] & state.needed
         support = self._pairs_with(gained)
         doubt = LONE_RULE_COST * (support == 1 < self._pairs_in_need)
+        doubt += IDLE_RULE_COST * (support == self._pairs_in_need and not claimed[self.words :].any())
         return Rule(source, masks, claimed, int(_count(gained)), cost + doubt, doubt)
 
     def _masks(self, good: Bits, bad: Bits, cost: float, floor: float, allowance: float) -> Iterator[tuple[int, ...]]:

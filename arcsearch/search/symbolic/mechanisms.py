@@ -15,5 +15,7 @@ MECHANISMS = {
     "summaries": "outputs that lay out, sort or count the objects",
     "inverses": "undoing a scale or a tiling of the outputs",
     "parts": "solving per panel or per object, and on a ruled grid's cells",
+    "facing": "turning every example to face the same way",
+    "habits": "doubting a prediction that is unlike all the training outputs",
     "stages": "solving what a near miss leaves, as a second stage",
 }

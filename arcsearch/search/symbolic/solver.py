@@ -1,5 +1,7 @@
 """The symbolic solver: from a puzzle to verified programs, within a budget of CPU time."""
 
+import math
+import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
@@ -21,6 +23,7 @@ from arcsearch.search.symbolic.length import color_text, length
 from arcsearch.search.symbolic.problem import Problem
 from arcsearch.search.symbolic.scene import Scene
 from arcsearch.search.symbolic.simplify import simplified
+from arcsearch.search.symbolic.surprise import Habits
 from arcsearch.search.verify import verify
 
 MAX_PAIRS, MAX_TESTS, MAX_CELLS = 10, 4, 9_000  # what the search looks at; answers are verified on everything
@@ -38,31 +41,63 @@ def search(puzzle: Puzzle, context: Context) -> Iterator[Attempt]:
 
 
 def search_within(puzzle: Puzzle, budget: Budget) -> list[Attempt]:
-    end = _keep_back(puzzle, budget)
+    judge = _Judge(puzzle, budget, _keep_back(puzzle, budget))
     agenda = Agenda()
     for place, problem in enumerate(_problems(_sample(puzzle), budget)):
         agenda.add(problem, 6.0 * place)
-    attempts: list[Attempt] = []
-    waiting: dict[object, Finding] = {}
-    nearest: Finding | None = None
     with suppress(OutOfTime):
         for finding in agenda.findings():
-            if finding.wrong:
-                nearest = min(nearest or finding, finding, key=lambda each: each.wrong * (each.cost + 20))
-            elif finding.cost < agenda.best_cost:
-                attempts += _verified(finding, puzzle, budget, end)
-                if attempts and attempts[-1].fits and all(each.grid is not None for each in attempts[-1].test):
-                    agenda.best_cost = min(agenda.best_cost, attempts[-1].length)
-                    waiting[finding.prediction] = finding._replace(text="")
-            elif finding.cost < waiting.setdefault(finding.prediction, finding).cost:
-                waiting[finding.prediction] = finding
-    others = sorted((each for each in waiting.values() if each.text), key=lambda each: each.cost)[:MAX_VERIFIED]
-    for finding in [*others, *([nearest] if nearest and not any(each.fits for each in attempts) else [])]:
-        if not attempts or budget.used < end - budget.start - GRACE:
-            attempts += _verified(finding, puzzle, budget, end)
-    best = rank(attempts)[:2]
-    rest = [each for each in attempts if not any(each is other for other in best)]
-    return with_confidence([*(simplified(each, puzzle, end) for each in best), *rest], puzzle)
+            judge.consider(finding)
+            agenda.best_cost = min(agenda.best_cost, judge.shortest)
+    return judge.conclude()
+
+
+class _Judge:
+    """Verifies a finding at once if it could be the best so far, and the runners-up at the end."""
+
+    def __init__(self, puzzle: Puzzle, budget: Budget, end: float) -> None:
+        self.shortest = math.inf
+        self._puzzle, self._budget, self._end = puzzle, budget, end
+        self._habits = Habits(puzzle)
+        self._attempts: list[Attempt] = []
+        self._waiting: dict[object, Finding] = {}
+        self._verified: dict[object, float] = {}
+        self._nearest: Finding | None = None
+
+    def consider(self, finding: Finding) -> None:
+        if finding.wrong:
+            self._nearest = min(self._nearest or finding, finding, key=lambda each: each.wrong * (each.cost + 20))
+        elif finding.cost < self._verified.get(finding.prediction, math.inf):
+            if finding.cost < self.shortest:
+                self._waiting.pop(finding.prediction, None)
+                self._verify(finding)
+            elif finding.cost < self._waiting.setdefault(finding.prediction, finding).cost:
+                self._waiting[finding.prediction] = finding
+
+    def conclude(self) -> list[Attempt]:
+        others = sorted(self._waiting.values(), key=lambda each: each.cost)[:MAX_VERIFIED]
+        for finding in [*others, *([self._nearest] if self._nearest and self.shortest == math.inf else [])]:
+            if not self._attempts or time.process_time() < self._end - GRACE / 2:
+                self._verify(finding)
+        best = rank(self._attempts)[:2]
+        rest = [each for each in self._attempts if each not in best]
+        plainer = [simplified(each, self._puzzle, self._end) for each in best]
+        return with_confidence([*plainer, *rest], self._puzzle)
+
+    def _verify(self, finding: Finding) -> None:
+        try:
+            attempt = verify(compile_program(finding.text), self._puzzle, self._end)
+        except DslError:  # past a limit of the language
+            return
+        cost = finding.cost
+        if self._budget.allows("habits"):
+            cost += self._habits.surprise([each.grid for each in attempt.test])
+        self._attempts.append(
+            msgspec.structs.replace(attempt, stage=finding.stage, length=cost, seconds=self._budget.used)
+        )
+        if attempt.fits:
+            self._verified[finding.prediction] = finding.cost
+            self.shortest = min(self.shortest, cost)
 
 
 def _keep_back(puzzle: Puzzle, budget: Budget) -> float:
@@ -97,14 +132,6 @@ def _problems(puzzle: Puzzle, budget: Budget) -> Iterator[Problem]:
     for name, backgrounds in options:
         before = f"let background = {name}\n" if name else ""
         yield Problem(Scene(grids, backgrounds, goals, budget), before, cost=1.0 if name else 0.0)
-
-
-def _verified(finding: Finding, puzzle: Puzzle, budget: Budget, end: float) -> list[Attempt]:
-    try:
-        attempt = verify(compile_program(finding.text), puzzle, end)
-    except DslError:  # past a limit of the language
-        return []
-    return [msgspec.structs.replace(attempt, stage=finding.stage, length=finding.cost, seconds=budget.used)]
 
 
 def _filled(puzzle: Puzzle, sketch: str, budget: Budget) -> Iterator[Attempt]:
