@@ -1,0 +1,127 @@
+"""What passes between a solver and a model, whichever server or API is behind it."""
+
+from collections.abc import Iterator
+from typing import Any, Literal, Protocol
+
+import msgspec
+
+from arcsearch.core.errors import ArcsearchError
+
+Api = Literal["chat", "responses"]
+Json = dict[str, Any]
+
+# `length`: the token cap or the context ran out. `refused`: a content filter or the model declined.
+Finish = Literal["stop", "tool_calls", "length", "refused"]
+
+
+class EndpointError(ArcsearchError):
+    """The endpoint gave no reply. This says nothing about the model, so it is never a wrong answer."""
+
+
+class EndpointRefused(EndpointError):
+    """No later request can succeed either: a bad key, an unknown model, a spent quota or a refused setting."""
+
+
+class ContextOverflow(ArcsearchError):
+    """The prompt does not fit the model's context. A shorter one may."""
+
+
+class BudgetSpent(ArcsearchError):
+    """The run's cap on cost or tokens leaves no room for this request."""
+
+
+class Tool(msgspec.Struct, frozen=True):
+    name: str
+    description: str
+    parameters: Json  # a JSON schema
+
+
+class ToolCall(msgspec.Struct, frozen=True):
+    id: str
+    name: str
+    arguments: str  # as the model wrote them, so perhaps not valid JSON
+
+
+class Replay(msgspec.Struct, frozen=True):
+    """A reply as the server sent it, reasoning included. Only the adapter of the same API looks inside."""
+
+    api: Api
+    items: tuple[Json, ...]
+
+
+class Message(msgspec.Struct, frozen=True, omit_defaults=True):
+    """One turn. To go on with a conversation, append `reply.message` unchanged: it carries the reasoning."""
+
+    role: Literal["system", "user", "assistant", "tool"]
+    content: str = ""
+    reasoning: str = ""  # for people to read; what the server needs back is in `replay`
+    tool_calls: tuple[ToolCall, ...] = ()
+    tool_call_id: str = ""  # the call that a `tool` message answers
+    replay: Replay | None = None
+
+
+class Request(msgspec.Struct, frozen=True, omit_defaults=True):
+    """A conversation to continue, once for each sample number.
+
+    The same conversation and sample number give the same stored reply. A fresh draw needs a new number.
+    """
+
+    messages: tuple[Message, ...]
+    samples: tuple[int, ...] = (0,)
+    tools: tuple[Tool, ...] = ()
+    constrained: bool = False  # the whole reply must be a bare DSL program, with no prose and no fence
+    max_tokens: int | None = None  # for each reply; the lower of this and the model's own setting holds
+    stage: str = ""  # a label for accounts and transcripts; never sent
+
+
+class Usage(msgspec.Struct, frozen=True, omit_defaults=True):
+    input_tokens: int = 0  # the cached ones included
+    cached_tokens: int = 0
+    output_tokens: int = 0  # the reasoning included
+    reasoning_tokens: int = 0
+    cost: float | None = 0.0  # US dollars; None when the price is unknown
+    estimated: bool = False  # the server did not report every count
+
+    @property
+    def tokens(self) -> int:
+        return self.input_tokens + self.output_tokens
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(
+            self.input_tokens + other.input_tokens,
+            self.cached_tokens + other.cached_tokens,
+            self.output_tokens + other.output_tokens,
+            self.reasoning_tokens + other.reasoning_tokens,
+            None if self.cost is None or other.cost is None else self.cost + other.cost,
+            self.estimated or other.estimated,
+        )
+
+
+class Reply(msgspec.Struct, frozen=True, omit_defaults=True):
+    message: Message
+    finish: Finish = "stop"
+    usage: Usage = Usage()  # what this reply cost when it was first made
+    sample: int = 0
+    stored: bool = False  # it came from the reply cache, so this run paid nothing for it
+
+    @property
+    def text(self) -> str:
+        """May be empty: reasoning can use up the token cap."""
+        return self.message.content
+
+
+class Model(Protocol):
+    """Anything that answers requests. It blocks, and any number of threads may call it at once."""
+
+    def replies(self, request: Request) -> Iterator[Reply]:
+        """One reply for each of `request.samples`, as they arrive.
+
+        Raises `EndpointError`, `ContextOverflow` or `BudgetSpent` only after yielding the replies that did arrive.
+        """
+        ...
+
+
+def ask(model: Model, request: Request) -> Reply:
+    """The reply to a request for one sample."""
+    (reply,) = model.replies(request)
+    return reply
