@@ -205,6 +205,15 @@ def table(keys: Items, values: Items) -> dict[Any, Any]:
 
 
 @add(
+    "table(items: List[T], key: T => Color, value: T => U) -> Table[Color, U]",
+    "A legend: one entry for each item, from a color to a value.",
+    "table(objects(input), color, area)",
+)
+def legend(items: Items, color: Function, value: Function) -> dict[Any, Any]:
+    return table(map_items(items, color), map_items(items, value))
+
+
+@add(
     "lookup(table: Table[T, U], key: T, otherwise: U) -> U",
     "A table's value for a key, with a fallback.",
     "lookup({1: red, 2: blue}, 3, gray)",

@@ -140,7 +140,7 @@ add(
 
 @add(
     "grain(region: Region) -> Direction",
-    "The way its lines run: `down` if cells differ more along rows than along columns, or else if it is tall; or `right`.",
+    "The way its lines run, `down` or `right`: along which cells differ less, or else along its longer side.",
     "grain(input)",
 )
 def grain(region: Object) -> Vector:

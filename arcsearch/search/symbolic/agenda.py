@@ -7,6 +7,7 @@ from itertools import count
 from typing import NamedTuple
 
 from arcsearch.search.symbolic import canvas, composition
+from arcsearch.search.symbolic.keys import small_parts
 from arcsearch.search.symbolic.length import Term
 from arcsearch.search.symbolic.painter import LEVELS, Painter, Painting
 from arcsearch.search.symbolic.problem import Problem
@@ -92,7 +93,9 @@ class Agenda:
             others = [o.view for o in found if o is not each and [grid.shape for grid in o.view.values] == shapes]
             blocks = [other for other in others if other.text.startswith(("panels(input)[", "split(input"))]
             others = distinct([*blocks[:5], *others[:5]], grids_identity)
-            inner = problem.viewing("canvas", each.view, each.view.cost, others, scene.roles)
+            inner = problem.viewing(
+                "canvas", each.view, each.view.cost, others, scene.roles, small_parts(scene)[:4] if tier else ()
+            )
             self.add(inner, priority + TIER_DELAYS[tier] + 0.5 + 1.0 * place + 3 * each.unlikeness)
         if tier < canvas.TIERS:
             self._push(priority + TIER_DELAYS[tier + 1], partial(self._view, problem, tier + 1, priority))
@@ -117,5 +120,5 @@ class Agenda:
         share = painting.wrong / scene.changed.sum()
         if share < 0.85 and problem.path.count("stage") < 3:
             view = Term(painting.text, painting.results)
-            inner = problem.viewing("stage", view, painting.cost + 1, [Term("input", scene.grids)], [])
+            inner = problem.viewing("stage", view, painting.cost + 1, [Term("input", scene.grids)])
             self.add(inner, priority + 2 + 4 * share + 0.15 * painting.cost)

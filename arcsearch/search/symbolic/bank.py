@@ -59,12 +59,12 @@ class Bank:
         order = np.argsort(costs, kind="stable")
         hashes = (bits ^ (bits >> np.uint64(29))) @ self._mixer
         kept = order[np.sort(np.unique(hashes[order], return_index=True)[1])]
-        kept = kept[bits[:, : self.scene.word_starts[self.scene.trained]].any(axis=1)[kept]]
+        kept = kept[np.any(bits[kept, : self.scene.word_starts[self.scene.trained]], axis=1)]
         self.bits = np.ascontiguousarray(bits[kept].T)
         self.costs, self._origins = costs[kept].astype(np.float32), origins[kept]
 
     def text(self, index: int) -> str:
-        batch, place = self._origins[index]
+        batch, place = map(int, self._origins[index])
         template, texts = self._batches[batch]
         return template.replace("{}", texts[place])
 

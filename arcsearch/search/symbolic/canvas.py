@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from arcsearch.priors.geometry import orientations
-from arcsearch.search.symbolic import cuts, growth, summaries
+from arcsearch.search.symbolic import cuts, growth, summaries, tallies
 from arcsearch.search.symbolic.cuts import View
 from arcsearch.search.symbolic.formulas import size_formulas
 from arcsearch.search.symbolic.length import Term
@@ -29,6 +29,8 @@ def _sources(scene: Scene, tier: int) -> Iterator[View]:
         yield whole
         yield from cuts.reductions(scene, whole)
         yield from cuts.corner_cuts(scene)
+        if allows("tallies"):
+            yield from tallies.bar_charts(scene)
         plain = distinct(cuts.mask_cuts(scene), grids_identity)
         yield from plain
         for source in (whole, *plain[:3]):
@@ -59,6 +61,10 @@ def _candidates(scene: Scene, tier: int) -> Iterator[View]:
         colors = [*scene.roles, *cuts.object_colors(scene, min(tier - 1, 1))]
         for size in size_formulas(scene, solve=tier == TIERS):
             yield from growth.canvases(scene, size, colors)
+            if scene.budget.allows("tallies"):
+                yield from tallies.counted_cells(scene, size, colors)
+    if tier == 1 and scene.budget.allows("tallies"):
+        yield from tallies.cases(scene)
 
 
 def _unlikeness(grids: Grids, goals: Grids) -> float:
@@ -77,7 +83,7 @@ def _information(counts: np.ndarray) -> float:
 
 
 def canvases(scene: Scene, tier: int) -> list[Canvas]:
-    found = []
+    found: list[Canvas] = []
     for view in distinct(_candidates(scene, tier), grids_identity):
         scene.budget.check()
         pairs = list(zip(view.values, scene.goals, strict=False))

@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from arcsearch.core.grid import CLEAR, Grid, Vector, same_grid, size_of
+from arcsearch.core.grid import CLEAR, Grid, Mask, Vector, same_grid, size_of
 from arcsearch.dsl.conversions import mask_region
 from arcsearch.dsl.primitives import grids as g
 from arcsearch.dsl.primitives import layout
@@ -15,6 +15,7 @@ from arcsearch.dsl.primitives.relations import toward
 from arcsearch.priors.attributes import nearest_boundary
 from arcsearch.priors.geometry import STILL, flipped, sign
 from arcsearch.priors.objects import Object, layer_of
+from arcsearch.search.symbolic.features import features_of
 from arcsearch.search.symbolic.guards import guards_of
 from arcsearch.search.symbolic.length import Term, length
 from arcsearch.search.symbolic.mask_growth import atoms
@@ -120,11 +121,19 @@ def per_part(problem: Problem) -> Iterator[Problem]:
         )
         big = np.array([item.patch.size > 3 for item in p.objects])
         covering = np.flatnonzero(guards.matrix[:, big & (boxes > 0)].all(axis=1) & ~guards.matrix[:, ~big].any(axis=1))
-        if len(covering) and boxes[chosen := guards.matrix[covering[0]]].sum() == scene.changed.sum():
-            if scene.trained < chosen[: p.trained].sum() < chosen.sum() <= MAX_PARTS:
-                yield _edit(problem, p, guards.texts[covering[0]], np.flatnonzero(chosen).tolist())
+        chosen = guards.matrix[covering[0]] if len(covering) else np.zeros(len(p), bool)
+        several = scene.trained < chosen[: p.trained].sum() < chosen.sum() <= MAX_PARTS
+        boxed = features_of(p).box_masks[chosen]
+        if several and boxes[chosen].sum() == scene.changed.sum() == scene.changed[_covered(p, chosen, boxed)].sum():
+            yield _edit(problem, p, guards.texts[covering[0]], np.flatnonzero(chosen).tolist())
         if p.text == "panels(input)":
             yield from _on_cells(problem, p)
+
+
+def _covered(p: Population, chosen: Mask, masks: Mask) -> Mask:
+    stack = np.zeros_like(p.scene.inside)
+    np.logical_or.at(stack, p.example[chosen], masks)
+    return stack
 
 
 def _edit(problem: Problem, p: Population, targets: str, chosen: list[int]) -> Problem:
@@ -142,7 +151,7 @@ def _edit(problem: Problem, p: Population, targets: str, chosen: list[int]) -> P
 def _on_cells(problem: Problem, p: Population) -> Iterator[Problem]:
     """A ruled grid whose panels each keep to one color, seen as one cell a panel."""
     scene = problem.scene
-    goals = []
+    goals: list[Grid] = []
     for goal, panels in zip(scene.goals, p.lists, strict=False):
         after = tuple(Object(crop(goal, panel), panel.position, panel.frame) for panel in panels)
         if any(len(new.colors) > 1 and new != old for new, old in zip(after, panels, strict=True)):

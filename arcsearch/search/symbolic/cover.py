@@ -213,7 +213,7 @@ class Cover:
             )
         ]
         seconds = pool[_top(merit[pool] * gains[pool], self.effort.seconds)]
-        prefixes = [(int(kept[index]),) for index in firsts]
+        prefixes: list[tuple[int, ...]] = [(int(kept[index]),) for index in firsts]
         own_hits, own_misses, own_costs = hits[:, firsts], misses[:, firsts], cost + costs[firsts]
         hits, misses, costs, kept = hits[:, seconds], misses[:, seconds], costs[seconds], kept[seconds]
         for _ in range(2):

@@ -48,6 +48,7 @@ def mask_cuts(scene: Scene) -> Iterator[View]:
             f"fits({text}, (2, 2))": masks.fits(stack, (2, 2)),
         }
         variants[f"filled(input) - {text}"] = scene.filled & ~stack
+        variants[f"interior({text})"] = masks.interior(stack)
         variants[f"between({text})"] = masks.between(stack)
         variants[f"~ray({text}, straight) - {text}"] = ~masks.ray(stack, STRAIGHT) & ~stack & scene.inside
         for name, variant in variants.items():

@@ -29,7 +29,7 @@ class Related:
         return np.where(self.defined.reshape(-1, *[1] * (values.ndim - 1)), values[self.index], UNDEFINED)
 
     def partner(self, index: int) -> Object:
-        return self.others.objects[self.index[index]]
+        return self.others.objects[int(self.index[index])]
 
 
 def features_of(population: Population) -> "Features":

@@ -113,13 +113,13 @@ def _color_predicates(p: Population) -> Iterator[Predicate]:
             f"touches(o, cells({color.text}))",
             (features.halo_counts[everyone, values] > 0) & (features.own_counts[everyone, values] == 0),
         )
-    for color in set(p.colors[: p.trained].tolist()):
-        yield Predicate(f"color(o) == {color_text(color)}", p.colors == color)
+    for own in set(p.colors[: p.trained].tolist()):
+        yield Predicate(f"color(o) == {color_text(own)}", p.colors == own)
     for text, values in features.local_colors:
         if "(o" in text and text != "color(o)" and values.min() > UNDEFINED and length(text) < 4:
             yield from _both_ways(f"{text} == color(o)", values == p.colors)
-            for color in scene.common_colors:
-                yield Predicate(f"{text} == {color_text(color)}", values == color)
+            for common in scene.common_colors:
+                yield Predicate(f"{text} == {color_text(common)}", values == common)
 
 
 def _shape_predicates(p: Population) -> Iterator[Predicate]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Generic, NamedTuple, TypeVar
 
-from arcsearch.core.grid import COLOR_NAMES, Vector
+from arcsearch.core.grid import COLOR_NAMES, Ints, Vector
 from arcsearch.dsl.table import CONSTANTS, PRIMITIVES
 from arcsearch.priors.geometry import DIRECTIONS
 
@@ -51,7 +51,7 @@ def vector_text(vector: Sequence[int]) -> str:
     return _DIRECTION_NAMES.get(step) or pair_text(step)
 
 
-def pair_text(pair: Sequence[int]) -> str:
+def pair_text(pair: Sequence[int] | Ints) -> str:
     return f"({pair[0]}, {pair[1]})"
 
 

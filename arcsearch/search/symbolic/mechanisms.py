@@ -17,5 +17,7 @@ MECHANISMS = {
     "parts": "solving per panel or per object, and on a ruled grid's cells",
     "facing": "turning every example to face the same way",
     "habits": "doubting a prediction that is unlike all the training outputs",
+    "keys": "legends, and small pictures spread over the grid",
+    "tallies": "outputs that show a count or a class",
     "stages": "solving what a near miss leaves, as a second stage",
 }

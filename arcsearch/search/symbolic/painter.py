@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from arcsearch.core.grid import CLEAR, Grid
-from arcsearch.search.symbolic import mask_growth, sources
+from arcsearch.search.symbolic import keys, mask_growth, sources, tallies
 from arcsearch.search.symbolic.bank import Bank
 from arcsearch.search.symbolic.cover import Cover, Covering, Effort, Source, paint_source
 from arcsearch.search.symbolic.guards import guards_of
@@ -110,6 +110,16 @@ class Painter:
 
     def _whole_steps(self) -> None:
         scene, allows = self.scene, self.scene.budget.allows
+        if allows("tallies"):
+            size = Term("size(input)", np.array(scene.sizes))
+            views = [*tallies.cases(scene), *tallies.counted_cells(scene, size, scene.roles)]
+            fitting = [view for view in views if [grid.shape for grid in view.values] == scene.sizes]
+            self._add_starts(Term(text, scene.stacked(grids)) for text, grids in fitting)
+        if allows("keys"):
+            self._add_starts(keys.legends(scene))
+            for text, stack in keys.spread_keys(scene):
+                self._add_starts([Term(text, stack)])
+                self.bank.add([Term(f"filled({text})", (stack != scene.backdrop) & scene.inside)], negated=True)
         if allows("slides"):
             for population in [*populations(scene, 0), *populations(scene, 1)[:2]]:
                 if population.text.startswith(("objects", "pixels")):

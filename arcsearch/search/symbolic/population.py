@@ -38,9 +38,9 @@ class Population:
     def measure(self, attribute: Callable[[Object], Any]) -> Ints:
         return np.array([attribute(item) for item in self.objects], np.int64)
 
-    def within_each(self, function: Callable[[list[Any]], Sequence[Any]], values: Sequence[Any]) -> Ints:
+    def within_each(self, function: Callable[[list[Any]], Sequence[Any]], values: Ints) -> Ints:
         """A function of one grid's list of values, for every grid, joined up again."""
-        listed = values.tolist() if isinstance(values, np.ndarray) else list(values)
+        listed = values.tolist()
         return np.array([result for span in self.spans for result in function(listed[span])], np.int64)
 
     @cached_property

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from arcsearch.core.grid import Ints
 from arcsearch.search.symbolic.length import Term, length
-from arcsearch.search.symbolic.scene import Grids, Scene
+from arcsearch.search.symbolic.scene import Grids, Scene, T
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,15 +37,28 @@ class Problem:
         return Problem(scene, self.before + before, after + self.after, (*self.path, step), cost, self.named)
 
     def viewing(
-        self, step: str, view: Term[Grids], cost: float, others: Sequence[Term[Grids]], colors: Sequence[Term[Ints]]
+        self,
+        step: str,
+        view: Term[Grids],
+        cost: float,
+        others: Sequence[Term[Grids]],
+        colors: Sequence[Term[Ints]] = (),
+        keys: Sequence[Term[Grids]] = (),
     ) -> Problem:
-        """The same goals with `input` redefined. Other views and colors of the old input stay within reach by name."""
-        letter = chr(ord("a") + len(self.path))
-        grids = [Term(f"view_{letter}{index}", each.values) for index, each in enumerate(others[:10])]
-        known = [Term(f"color_{letter}{index}", each.values) for index, each in enumerate(colors[:10])]
-        pairs = [*zip(grids, others, strict=False), *zip(known, colors, strict=False)]
-        lets = "".join(f"let {name.text} = {term.text}\n" for name, term in pairs)
-        named = tuple(Term(name.text, min(term.cost, 3) + 0.5) for name, term in pairs)
-        scene = Scene(view.values, self.scene.backgrounds, self.scene.goals, self.scene.budget, known, grids)
-        before = f"{self.before}{lets}let input = {view.text}\n"
-        return Problem(scene, before, self.after, (*self.path, step), self.cost + cost, self.named + named)
+        """The same goals with `input` redefined. Other values of the old input stay within reach by name."""
+        lets: list[str] = []
+        named: list[Term[float]] = []
+
+        def name(stem: str, term: Term[T]) -> Term[T]:
+            label = f"{stem}_{len(self.named) + len(named)}_"
+            lets.append(f"let {label} = {term.text}\n")
+            named.append(Term(label, min(term.cost, 3) + 0.5))
+            return Term(label, term.values)
+
+        old = self.scene
+        known = [name("color", each) for each in colors], [name("view", each) for each in others]
+        scene = Scene(
+            view.values, old.backgrounds, old.goals, old.budget, *known, [name("view", each) for each in keys]
+        )
+        before = f"{self.before}{''.join(lets)}let input = {view.text}\n"
+        return Problem(scene, before, self.after, (*self.path, step), self.cost + cost, (*self.named, *named))

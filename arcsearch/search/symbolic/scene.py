@@ -24,7 +24,7 @@ Grids = Sequence[Grid]
 class Scene:
     """Training grids come first, then test grids. They are padded into one stack, so a primitive runs once for all.
 
-    `known_colors` and `known_grids` are values that an enclosing scene has defined under a name.
+    An enclosing scene may have named some values: colors, grids of the same sizes, and keys of any size.
     """
 
     def __init__(
@@ -35,9 +35,10 @@ class Scene:
         budget: Budget,
         known_colors: Sequence[Term[Ints]] = (),
         known_grids: Sequence[Term[Grids]] = (),
+        known_keys: Sequence[Term[Grids]] = (),
     ) -> None:
         self.grids, self.backgrounds, self.goals, self.budget = grids, list(backgrounds), goals, budget
-        self.known_colors, self.known_grids = known_colors, known_grids
+        self.known_colors, self.known_grids, self.known_keys = known_colors, known_grids, known_keys
         self.sizes = [size_of(grid) for grid in grids]
         self.frame: Vector = (max(size[0] for size in self.sizes), max(size[1] for size in self.sizes))
         self.trained = len(goals)

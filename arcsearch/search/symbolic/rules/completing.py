@@ -1,6 +1,6 @@
 """Completing objects: by their own symmetry or period, or from a whole one elsewhere in the grid."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 import numpy as np
@@ -19,11 +19,11 @@ MAX_TARGETS = 40
 PATTERNS = ("horizontal", "vertical", "symmetry", "rotation", "central", "diagonal", "antidiagonal", "period")
 
 
-def _helpful(scene: Scene, step: "partial[Grid]", *columns: object) -> Grid | None:
+def _helpful(scene: Scene, step: partial[Grid], *columns: Sequence[object]) -> Grid | None:
     """The stack after a step, unless it is undefined or does more harm than good on a training grid."""
     results: list[Grid] = []
     idle = 0
-    for example, arguments in enumerate(zip(scene.grids, *columns, strict=True)):  # type: ignore[call-overload]
+    for example, arguments in enumerate(zip(scene.grids, *columns, strict=True)):
         found = scene.each(step, *([argument] for argument in arguments))
         if found is None:
             return None
@@ -38,8 +38,8 @@ def _helpful(scene: Scene, step: "partial[Grid]", *columns: object) -> Grid | No
 
 def completions(scene: Scene) -> Iterator[Term[Grid]]:
     targets: list[Term[list[Objects]]] = []
-    for text, stack in atoms(scene)[:4]:
-        if text != "cells(background)" and (found := scene.each(one_object, scene.unstacked(stack), scene.grids)):
+    for text, mask in atoms(scene)[:4]:
+        if text != "cells(background)" and (found := scene.each(one_object, scene.unstacked(mask), scene.grids)):
             targets.append(Term(f"object({text})", [(item,) for item in found]))
     for p in populations(scene, 0):
         if p.text.startswith("objects") and len(scene.grids) < len(p) <= MAX_TARGETS:

@@ -46,6 +46,10 @@ def _own_regions(p: Population) -> Iterator[Region]:
             ("middle(o)", m.middle(masks)),
         ):
             yield text, region, None
+        if features_of(p).multicolored:
+            main = p.scene.stack[p.example] == p.colors[:, None, None]
+            yield "o & cells(color(o))", masks & main, None
+            yield "o - cells(color(o))", masks & ~main, None
         for name in ("up", "down", "left", "right"):
             yield f"tip(o, {name})", m.tip(masks, WAYS[name]), None
 
@@ -92,9 +96,9 @@ def _rays(p: Population, template: str, rays: dict[tuple[int, int], Mask]) -> It
     for (rows, columns), ray in rays.items():
         by_code[3 * rows + columns + 4] = ray
     everyone = np.arange(len(p))
-    for text, steps in directions(p)[:14]:
-        defined = steps[:, 0] != UNDEFINED
-        yield template.replace("{}", text), by_code[np.where(defined, steps @ (3, 1) + 4, 4), everyone], defined
+    for text, ways in directions(p)[:14]:
+        defined = ways[:, 0] != UNDEFINED
+        yield template.replace("{}", text), by_code[np.where(defined, ways @ (3, 1) + 4, 4), everyone], defined
 
 
 def _tallies(p: Population, regions: Mask, palette: tuple[int, ...]) -> tuple[Ints, Ints, Ints]:
