@@ -11,6 +11,7 @@ from arcsearch.priors.geometry import AXES, flipped, orientations, placed, turne
 CONTEXT = 2  # the width of the ring of cells by which a gap is recognized elsewhere
 MAX_GAPS = 8
 MAX_PERIODS = 60
+NOISY_AGREEMENT = 0.7  # the share of cells that must agree for a noisy grid to count as regular
 
 
 def overlaps(fixed: Mask, moving: Mask) -> Ints:
@@ -62,7 +63,8 @@ def _fill(known: Grid, copies: Sequence[tuple[int, Vector]]) -> Grid:
 
 def fill_by_period(known: Grid) -> Grid:
     """Fill unknown cells by the translations that never contradict the known ones, best supported first."""
-    return _fill(known, [(0, at) for _, at in _best_placements(known, known, MAX_PERIODS) if at != (0, 0)])
+    found = [(support, at) for support, at in _best_placements(known, known, MAX_PERIODS) if at != (0, 0)]
+    return _fill(known, [(0, at) for support, at in found if 4 * support >= found[0][0]])
 
 
 def fill_by_symmetry(known: Grid) -> Grid:
@@ -116,3 +118,28 @@ def symmetrized(layer: Grid, symmetry: str) -> Grid:
     at = placement(int(merit.argmax()), merit, image)
     orientation = 1 + list(AXES).index(symmetry) if symmetry in AXES else 6
     return _fill(layer, [(orientation, at)])
+
+
+def _side_period(lines: Grid) -> int:
+    """The step at which lines agree best; a multiple of a shorter step must do clearly better to be preferred."""
+    likeness = [float((lines[step:] == lines[:-step]).mean()) for step in range(1, len(lines) // 2 + 1)]
+    good = (step for step, share in enumerate(likeness, 1) if share >= max(NOISY_AGREEMENT, max(likeness) - 0.03))
+    return next(good, len(lines))
+
+
+def denoised(grid: Grid, pattern: str) -> Grid:
+    """Each cell given the color that most of its repeats, or of its mirror images, have. A tie changes nothing."""
+    votes = (grid[..., None] == np.arange(10)).astype(np.int32)
+    if pattern == "period":
+        rows, columns = np.indices(size_of(grid))
+        classes = rows % _side_period(grid), columns % _side_period(grid.T)
+        totals = np.zeros_like(votes)
+        np.add.at(totals, classes, votes)
+        totals = totals[classes]
+    else:
+        images = [image for image in orientations(grid) if image.shape == grid.shape]
+        totals = sum(
+            ((each[..., None] == np.arange(10)) for each in images if (each == grid).mean() >= NOISY_AGREEMENT),
+            0 * votes,
+        )
+    return np.where(grid < 0, grid, (2 * totals + votes).argmax(axis=-1).astype(np.int8))

@@ -33,6 +33,17 @@ def repair(grid: Grid, unknown: Mask, pattern: str) -> Grid:
     return lay(grid, patterns.fill_by_period(known) if pattern == "period" else patterns.fill_by_symmetry(known), None)
 
 
+@add(
+    "denoise(grid: Grid, pattern: Pattern) -> Grid",
+    "Put right the cells that disagree with most of their repeats (`period`) or mirror images (`symmetry`).",
+    "denoise(input, period)",
+)
+def denoise(grid: Grid, pattern: str) -> Grid:
+    if pattern not in ("symmetry", "period"):
+        raise Undefined("a grid is denoised by `symmetry` or by `period`")
+    return patterns.denoised(grid, pattern)
+
+
 def completed(target: Object, pattern: str, background: int) -> Object:
     """The target with what a pattern or an axis adds to it."""
     if pattern in ("outline", "solid"):

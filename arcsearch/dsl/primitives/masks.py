@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from arcsearch.core.grid import CLEAR, Grid, Ints, Mask, Vector, size_of
+from arcsearch.core.grid import CLEAR, Grid, Ints, Mask, Vector, color_counts, size_of
 from arcsearch.core.limits import MAX_SIDE
 from arcsearch.dsl.primitive import Section
 from arcsearch.dsl.values import Directions, checked_size, fitted, size_mismatch
@@ -282,6 +282,39 @@ def cast(layer: Grid, directions: Directions, until: Mask | None = None) -> Grid
         shown = shadow >= 0 if until is None else ray(layer >= 0, (step,), until)
         result = np.where(shown, shadow, result)
     return result
+
+
+def steps_from(mask: Mask, diagonal: bool) -> Ints:
+    """Each cell's distance from the mask; -1 everywhere if it is empty."""
+    from scipy import ndimage
+
+    return np.asarray(ndimage.distance_transform_cdt(~mask, "chessboard" if diagonal else "taxicab"), np.int64)
+
+
+@add(
+    "rings(mask: Mask, every: Int, first: Int = 0, diagonal: Bool = true) -> Mask",
+    "The cells at distance `first` from the mask, and at every so many steps beyond; with 0, that one ring.",
+    "rings(cells(red), every: 2)",
+)
+def rings(mask: Mask, every: int, first: int = 0, diagonal: bool = True) -> Mask:
+    return at_steps(steps_from(mask, diagonal), every, first)
+
+
+def at_steps(steps: Ints, every: int, first: int) -> Mask:
+    return np.asarray((steps >= max(first, 0)) & ((steps - first) % every == 0 if every else steps == first))
+
+
+@add(
+    "spread(layer: Grid, diagonal: Bool = false) -> Grid",
+    "Each cell takes the color of the nearest opaque cell, or stays transparent where colors tie.",
+    "input |> paint(cells(black), spread(only(filled(input))))",
+)
+def spread(layer: Grid, diagonal: bool = False) -> Grid:
+    colors = np.flatnonzero(color_counts(layer)).astype(np.int8)
+    if not len(colors):
+        return layer
+    steps = np.stack([steps_from(layer == color, diagonal) for color in colors])
+    return np.where((steps == steps.min(axis=0)).sum(axis=0) == 1, colors[steps.argmin(axis=0)], np.int8(CLEAR))
 
 
 @add(

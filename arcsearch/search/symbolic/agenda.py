@@ -110,10 +110,16 @@ class Agenda:
         for painting in painter.paint(level, limit):
             wrong = painting.wrong / cells
             yield self._finding(problem, painting.text, painting.cost, painting.doubt, painting.results, wrong, "cover")
+            if painting.wrong and level < 2 and scene.budget.allows("fixed-points"):
+                yield from self._settled(problem, painting)
             if painting.wrong and scene.budget.allows("stages"):
                 self._next_stage(problem, painting, priority + LEVEL_DELAYS[level])
         if level + 1 < LEVELS:
             self._push(priority + LEVEL_DELAYS[level + 1], partial(self._paint, problem, painter, level + 1, priority))
+
+    def _settled(self, problem: Problem, painting: Painting) -> Iterator[Finding]:
+        if found := composition.fixed_point(problem.scene, painting):
+            yield self._finding(problem, found.text, painting.cost + 2, painting.doubt, found.values, 0, "settle")
 
     def _next_stage(self, problem: Problem, painting: Painting, priority: float) -> None:
         scene = problem.scene

@@ -7,11 +7,14 @@ import numpy as np
 
 from arcsearch.core.grid import CLEAR, Grid, Mask, Vector, same_grid, size_of
 from arcsearch.dsl.conversions import mask_region
+from arcsearch.dsl.interpreter import Interpreter
 from arcsearch.dsl.primitives import grids as g
 from arcsearch.dsl.primitives import layout
 from arcsearch.dsl.primitives.actions import crop
 from arcsearch.dsl.primitives.objects import grain
 from arcsearch.dsl.primitives.relations import toward
+from arcsearch.dsl.program import compile_program
+from arcsearch.grammar.errors import DslError
 from arcsearch.priors.attributes import nearest_boundary
 from arcsearch.priors.geometry import STILL, flipped, sign
 from arcsearch.priors.objects import Object, layer_of
@@ -19,12 +22,15 @@ from arcsearch.search.symbolic.features import features_of
 from arcsearch.search.symbolic.guards import guards_of
 from arcsearch.search.symbolic.length import Term, length
 from arcsearch.search.symbolic.mask_growth import atoms
+from arcsearch.search.symbolic.painter import Painting
 from arcsearch.search.symbolic.population import Population, populations
 from arcsearch.search.symbolic.problem import Problem
 from arcsearch.search.symbolic.scene import Grids, Scene, distinct
 from arcsearch.search.symbolic.selection import singled_out
 
 MAX_PARTS = 60
+MAX_STEP_COST = 16
+SETTLE_SECONDS = 0.03
 
 
 def inverses(problem: Problem) -> Iterator[Problem]:
@@ -104,6 +110,27 @@ def facings(problem: Problem) -> Iterator[Problem]:
                 found.append((length(text) + 4 * left, text, Scene(grids, scene.backgrounds, goals, scene.budget)))
     for _, text, inner in sorted(found, key=lambda entry: entry[0])[:3]:
         yield problem.within("facing", inner, f"input |> facing({text}, input => (", "))")
+
+
+def fixed_point(scene: Scene, painting: Painting) -> Term[Grids] | None:
+    """A near miss of local steps, repeated until nothing changes, if that gives the goals."""
+    if painting.cost > MAX_STEP_COST or not any(
+        word in painting.text for word in ("halo(", "near(", "shift(", "between(", "ray(")
+    ):
+        return None
+    text = f"input |> settle(input => {painting.text})"
+    results: list[Grid] = []
+    try:
+        program = compile_program(text)
+        for grid, background in zip(scene.grids, scene.backgrounds, strict=True):
+            results.append(
+                Interpreter(SETTLE_SECONDS).evaluate(program.term, {"input": grid, "background": background})
+            )
+            if len(results) <= scene.trained and not same_grid(results[-1], scene.goals[len(results) - 1]):
+                return None
+    except DslError:  # it uses a name from outside, or never settles
+        return None
+    return Term(text, results)
 
 
 def per_part(problem: Problem) -> Iterator[Problem]:

@@ -7,7 +7,9 @@ import numpy as np
 
 from arcsearch.core.grid import Ints, Mask
 from arcsearch.dsl.primitives import masks as m
+from arcsearch.dsl.primitives.actions import crop
 from arcsearch.dsl.primitives.grids import grid_color, only
+from arcsearch.dsl.values import key
 from arcsearch.priors import attributes, counting, relations
 from arcsearch.priors.objects import Object
 from arcsearch.search.symbolic.length import Term, color_text
@@ -36,8 +38,7 @@ def features_of(population: Population) -> "Features":
     return population.scene.memo(("features", population.text), lambda: Features(population))
 
 
-def _numbered(keys: list[object]) -> Ints:
-    numbers: dict[object, int] = {}
+def _numbered(keys: list[object], numbers: dict[object, int]) -> Ints:
     return np.array([numbers.setdefault(key, len(numbers)) for key in keys], np.int64)
 
 
@@ -51,7 +52,12 @@ class Features:
 
     @cached_property
     def shapes(self) -> Ints:
-        return _numbered([item.shape for item in self.population.objects])
+        """A number for each shape, the same throughout the scene."""
+        return _numbered([item.shape for item in self.population.objects], self.scene.memo("shapes", dict))
+
+    @cached_property
+    def holes(self) -> Ints:
+        return self.population.measure(attributes.hole_count)
 
     @cached_property
     def keys(self) -> dict[str, Ints]:
@@ -59,12 +65,8 @@ class Features:
         p = self.population
         found = {"color": p.colors, "shape": self.shapes, "area": p.areas}
         if self.multicolored:
-            found["o => crop(input, o)"] = _numbered(
-                [
-                    (o.height, self.scene.grids[e][o.top : o.bottom + 1, o.left : o.right + 1].tobytes())
-                    for o, e in zip(p.objects, p.example, strict=True)
-                ]
-            )
+            boxes = [crop(self.scene.grids[example], item) for item, example in zip(p.objects, p.example, strict=True)]
+            found["o => crop(input, o)"] = _numbered(list(map(key, boxes)), {})
         return found
 
     @cached_property
@@ -104,7 +106,7 @@ class Features:
             Term("area(o)", p.areas),
             Term("height(o)", bottom - top + 1),
             Term("width(o)", right - left + 1),
-            Term("holes(o)", p.measure(attributes.hole_count)),
+            Term("holes(o)", self.holes),
             Term("count(colors(o))", np.count_nonzero(self.own_counts, axis=1)),
             Term("area(box(o))", (bottom - top + 1) * (right - left + 1)),
             Term("area(o & filled(input))", self._filled(self.own_counts)),
@@ -139,7 +141,9 @@ class Features:
     @cached_property
     def related(self) -> list[Related]:
         """Each object's partners: the nearest of some kind, the containing, the contained, the same-shaped."""
-        others = [self.population, *(each for each in populations(self.scene, 0)[:1] if each is not self.population)]
+        usual = populations(self.scene, 0)
+        gaps = [each for each in usual if "background" in each.text and len(each) > len(self.scene.grids)]
+        others = list(dict.fromkeys([self.population, *usual[:1], *gaps]))
         found: dict[tuple[str, bytes], Related] = {}
         for other in others:
             for related in self._related_in(other):
@@ -176,11 +180,14 @@ class Features:
             "column(toward(o, x)) == 0": aligned[..., 1],
             **{f"color(x) == {color_text(color)}": q.colors == color for color in self.scene.common_colors},
         }
-        if q is p:
-            same_shape = self.shapes[:, None] == self.shapes
-            tests["shape(x) == shape(o)"] = same_shape
-            tests["shape(x) == shape(o) and color(x) != color(o)"] = same_shape & ~same_color
-            tests["area(x) == area(o) and color(x) != color(o)"] = (p.areas[:, None] == p.areas) & ~same_color
+        same_shape, same_area = self.shapes[:, None] == features_of(q).shapes, p.areas[:, None] == q.areas
+        if "background" in q.text and q is not p:
+            tests = {"contains(o, x)": holds}
+        tests["shape(x) == shape(o)"] = same_shape
+        tests["shape(x) == shape(o) and color(x) != color(o)"] = same_shape & ~same_color
+        tests["area(x) == area(o) and color(x) != color(o)"] = same_area & ~same_color
+        if len(set((holes := features_of(q).holes).tolist())) > 1:
+            tests["holes(x) == holes(o) and color(x) != color(o)"] = (self.holes[:, None] == holes) & ~same_color
         for test, allowed in tests.items():
             distances = np.where(allowed, apart, relations.FAR)
             index = np.where(distances.min(axis=1) < relations.FAR, distances.argmin(axis=1), -1)

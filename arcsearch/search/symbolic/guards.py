@@ -1,5 +1,6 @@
 """Guards: the predicates that choose some of a population's objects, as a predicate-by-object bit matrix."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -137,7 +138,7 @@ def _shape_predicates(p: Population) -> Iterator[Predicate]:
         symmetric = np.array([item.area == 1 or attributes.symmetric(item.patch, axis) for item in p.objects])
         yield from _both_ways(f"symmetric(o, {axis})", symmetric)
     shapes = features_of(p).shapes
-    for number in np.argsort(-np.bincount(shapes[: p.trained]), kind="stable")[:6].tolist():
+    for number in [number for number, _ in Counter(shapes[: p.trained].tolist()).most_common(6)]:
         example = p.objects[int(np.argmax(shapes == number))]
         if 1 < example.patch.size <= 25 and len(set(p.example[shapes == number].tolist())) > 1:
             picture = picture_text(np.where(example.solid, 1, -1).tolist())

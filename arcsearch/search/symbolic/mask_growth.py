@@ -186,6 +186,21 @@ def grow_pairs(bank: Bank) -> None:
                 bank.add([Term(f"largest_rect({text}{', 2' * (side - 1)})", scene.stacked(found))], negated=True)
 
 
+def grow_rings(bank: Bank) -> None:
+    scene = bank.scene
+    for text, stack in atoms(scene)[:6]:
+        for diagonal in (True, False):
+            steps = scene.stacked([m.steps_from(mask, diagonal) for mask in scene.unstacked(stack)])
+            forms = [(0, 2), (0, 3), *((every, first) for every in (2, 3, 4) for first in range(every))]
+            suffix = "" if diagonal else ", diagonal: false"
+            bank.add(
+                [
+                    Term(f"rings({text}, {every}, {first}{suffix})", m.at_steps(steps, every, first))
+                    for every, first in forms
+                ]
+            )
+
+
 def promising(bank: Bank, count: int, done: set[str]) -> list[Term[Mask]]:
     """Masks to grow further: cheap ones, and those that lie on or beside the cells that change."""
     scene = bank.scene

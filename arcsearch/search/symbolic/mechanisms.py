@@ -19,5 +19,7 @@ MECHANISMS = {
     "habits": "doubting a prediction that is unlike all the training outputs",
     "keys": "legends, and small pictures spread over the grid",
     "tallies": "outputs that show a count or a class",
+    "rings": "masks at a distance from a color",
+    "fixed-points": "repeating a near miss until nothing changes",
     "stages": "solving what a near miss leaves, as a second stage",
 }

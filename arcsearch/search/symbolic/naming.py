@@ -15,8 +15,8 @@ _NAMES = {
     **dict.fromkeys(("panels", "split"), "blocks"),
     **dict.fromkeys(("filter", "most", "least", "rarest", "commonest"), "chosen"),
     **dict.fromkeys(("find", "largest", "smallest"), "model"),
-    **dict.fromkeys(("crop", "compact", "squeeze", "overlay", "repair", "flip", "summarize"), "part"),
 }
+_TYPE_NAMES = {"Mask": "zone", "Grid": "part", "Image": "part", "Color": "ink", "Int": "number", "Object": "model"}
 
 
 def _implied(call: t.Call, piped: bool) -> set[str]:
@@ -67,23 +67,37 @@ def _inlined(node: t.Node) -> t.Node:
 
 
 def inline_definitions(block: t.Block, nested: bool = True) -> t.Block:
-    """Drop unused definitions, and fold in each redefinition of `input` that only starts the next pipeline."""
+    """Drop unused definitions, and fold in those that are read once."""
     block = t.map_children(block, _inlined) if nested else block
     if isinstance(block.result, t.Block):
         block = t.Block(block.definitions + block.result.definitions, block.result.result)
     rest = t.Block((), block.result)
     for definition in reversed(block.definitions):
         reads = _reads(rest)[definition.name] + bool(definition.parameters)
-        first = rest.definitions[0].value if rest.definitions else rest.result
-        if definition.name == "input" and reads == 1 and _reads(first)["input"] and not isinstance(first, t.Block):
-            folded = _replaced(t.Block((), first), t.Name("input"), definition.value).result
-            if rest.definitions:
-                rest = replace(rest, definitions=(replace(rest.definitions[0], value=folded), *rest.definitions[1:]))
-            else:
-                rest = t.Block((), folded)
+        place = _only_reader(definition, rest) if reads == 1 else None
+        if place is not None:
+            values = [*(each.value for each in rest.definitions), rest.result]
+            values[place] = _replaced(t.Block((), values[place]), t.Name(definition.name), definition.value).result
+            lets = tuple(replace(each, value=value) for each, value in zip(rest.definitions, values, strict=False))
+            rest = t.Block(lets, values[-1])
         elif reads:
             rest = replace(rest, definitions=(definition, *rest.definitions))
     return rest
+
+
+def _only_reader(definition: t.Let, rest: t.Block) -> int | None:
+    """The statement into which a definition can be folded: it must still see the same variables there."""
+    needs = _reads(definition.value)
+    for place, statement in enumerate([*rest.definitions, t.Let("", (), rest.result)]):
+        if _reads(statement.value)[definition.name]:
+            rebinds = any(
+                isinstance(each, t.Block) or (isinstance(each, t.Lambda) and "input" in each.parameters)
+                for each in t.walk(statement.value)
+            )
+            return None if rebinds or definition.name == "background" else place
+        if statement.name in needs:
+            break
+    return None
 
 
 def _shareable(node: t.Node, bound: frozenset[str] = frozenset(), is_stage: bool = False) -> Iterator[t.Expr]:
@@ -119,7 +133,7 @@ def _named_within(statements: list[t.Let], taken: set[str]) -> list[t.Let]:
         if not shared:
             return statements
         longest = max(shared, key=lambda each: len(show(each)))
-        name = _fresh(_NAMES.get(longest.name, "zone") if isinstance(longest, t.Call) else "zone", taken)
+        name = _fresh(_name_for(longest), taken)
         first = next(index for index, each in enumerate(statements) if longest in _shareable(each))
         later = [_replaced(each, longest, t.Name(name)) for each in statements[first:]]
         statements = [*statements[:first], t.Let(name, (), longest), *later]
@@ -135,6 +149,16 @@ def _renamed(block: t.Block, taken: set[str]) -> t.Block:
             renamed = replace(block.definitions[index], name=name)
             block = replace(block, definitions=(*block.definitions[:index], renamed, *block.definitions[index + 1 :]))
     return block
+
+
+def _name_for(node: t.Expr) -> str:
+    if isinstance(node, t.Operation):
+        if node.operator == "[]":
+            return "ink" if "colors(" in show(node) or node.operands[0] == t.Name("input") else "model"
+        return "extent" if node.operator == "(,)" else _name_for(node.operands[0])
+    if not isinstance(node, t.Call) or node.name not in PRIMITIVES:
+        return "value"
+    return _NAMES.get(node.name) or _TYPE_NAMES.get(PRIMITIVES[node.name][0].result.name, "value")
 
 
 def _fresh(stem: str, taken: set[str]) -> str:

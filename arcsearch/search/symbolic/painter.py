@@ -105,6 +105,8 @@ class Painter:
 
     def _usual_objects(self) -> None:
         mask_growth.grow_pairs(self.bank)
+        if self.scene.budget.allows("rings"):
+            mask_growth.grow_rings(self.bank)
         for population in populations(self.scene, 0):
             self._object_rules(population, seeds=6)
 
@@ -115,6 +117,10 @@ class Painter:
             views = [*tallies.cases(scene), *tallies.counted_cells(scene, size, scene.roles)]
             fitting = [view for view in views if [grid.shape for grid in view.values] == scene.sizes]
             self._add_starts(Term(text, scene.stacked(grids)) for text, grids in fitting)
+        if allows("completion"):
+            self._add_starts(sources.denoisings(scene))
+        if allows("templates"):
+            self.bank.add(list(stamps.matching_places(scene)))
         if allows("keys"):
             self._add_starts(keys.legends(scene))
             for text, stack in keys.spread_keys(scene):

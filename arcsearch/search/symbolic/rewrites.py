@@ -20,7 +20,7 @@ def rewrite(node: t.N) -> t.N:
 def _rewritten(node: t.Node) -> t.Node:
     match node:
         case t.Lambda((name,), t.Call(function, (t.Argument(None, t.Name(only)),))) if name == only:
-            return node if function in CONSTANTS else t.Name(function)
+            return t.Name(function)
         case t.Operation("~", (t.Operation("~", (inner,)),)):
             return inner
         case t.Operation("~", (t.Call("filled", (t.Argument(None, t.Name("input")),)),)):

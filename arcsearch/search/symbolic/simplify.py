@@ -13,26 +13,31 @@ from arcsearch.grammar import tree as t
 from arcsearch.grammar.errors import DslError
 from arcsearch.grammar.parser import parse
 from arcsearch.grammar.printer import show_program
-from arcsearch.search.records import Attempt
+from arcsearch.search.records import Attempt, Program
 from arcsearch.search.symbolic.naming import inline_definitions, name_shared
 from arcsearch.search.symbolic.rewrites import rewrite
 from arcsearch.search.verify import verify
 
+SECONDS_A_PAIR = 0.002
 MAX_PAIRS = 20  # beyond this, checking every possible cut would take longer than the search
 
 
 def simplified(attempt: Attempt, puzzle: Puzzle, deadline: float) -> Attempt:
     """The same attempt with a plainer program, if that gives the same grids in time."""
     program = parse(attempt.program.source)
-    if len(puzzle.train) <= MAX_PAIRS:
+    laid_out = msgspec.structs.replace(attempt, program=Program("dsl", show_program(program)))
+    if len(puzzle.train) > MAX_PAIRS and time.process_time() + attempt.train_total * SECONDS_A_PAIR > deadline:
+        return laid_out
+    if attempt.fits and len(puzzle.train) <= MAX_PAIRS:
         program = _without_idle_stages(program, attempt, puzzle, deadline)
+    source = show_program(name_shared(rewrite(inline_definitions(program))))
+    if source == laid_out.program.source:
+        return laid_out
     try:
-        plainer = verify(
-            compile_program(show_program(name_shared(rewrite(inline_definitions(program))))), puzzle, deadline
-        )
+        plainer = verify(compile_program(source), puzzle, deadline)
     except DslError:
-        return attempt
-    return msgspec.structs.replace(attempt, program=plainer.program) if _agree(plainer, attempt) else attempt
+        return laid_out
+    return msgspec.structs.replace(attempt, program=plainer.program) if _agree(plainer, attempt) else laid_out
 
 
 def _agree(first: Attempt, second: Attempt) -> bool:
@@ -44,7 +49,7 @@ def _without_idle_stages(program: t.Block, attempt: Attempt, puzzle: Puzzle, dea
     first = attempt.train[0].grid
     while first is not None:
         for shorter in _shortened(program):
-            if time.process_time() > deadline - 0.2:
+            if time.process_time() > deadline - 0.23:
                 return program
             try:
                 compiled = compile_tree(shorter, "")

@@ -7,7 +7,8 @@ import numpy as np
 
 from arcsearch.core.grid import CLEAR, Grid
 from arcsearch.dsl.primitives import masks
-from arcsearch.dsl.primitives.completion import repair
+from arcsearch.dsl.primitives.actions import edit
+from arcsearch.dsl.primitives.completion import denoise, repair
 from arcsearch.dsl.primitives.grids import map_colors, only, rotate, shift
 from arcsearch.priors.geometry import AROUND, DIRECTIONS, shifted
 from arcsearch.priors.objects import colors_of
@@ -15,6 +16,7 @@ from arcsearch.priors.patterns import agreement, placement
 from arcsearch.search.symbolic.cover import Source, paint_source
 from arcsearch.search.symbolic.length import Term, color_text, vector_text
 from arcsearch.search.symbolic.mask_growth import WAYS, atoms, flip_each, usable_axes
+from arcsearch.search.symbolic.population import populations
 from arcsearch.search.symbolic.scene import Grids, Scene
 
 
@@ -107,6 +109,9 @@ def layer_sources(scene: Scene) -> list[Source]:
         layers.append(Term(f"only(filled(input) - cells({name}))", np.where(layer == color, np.int8(CLEAR), layer)))
     for name, stack in layers:
         scene.budget.check()
+        for diagonal in (False, True) if max(map(len, scene.palettes)) > 1 else ():
+            nearest = scene.stacked([masks.spread(each, diagonal) for each in scene.unstacked(stack)])
+            found.append(Term(f"spread({name}{', true' * diagonal})", nearest))
         shadows = {step: masks.cast(stack, (step,)) for step in DIRECTIONS.values()}
         for way, steps in WAYS.items():
             merged = shadows[steps[0]]
@@ -114,6 +119,20 @@ def layer_sources(scene: Scene) -> list[Source]:
                 merged = np.where(shadows[step] >= 0, shadows[step], merged)
             found.append(Term(f"cast({name}, {way})", merged))
     return [paint_source(name, np.where(scene.inside, stack, np.int8(CLEAR))) for name, stack in found]
+
+
+def denoisings(scene: Scene) -> Iterator[Term[Grid]]:
+    if np.count_nonzero(scene.changed) > 0.3 * sum(goal.size for goal in scene.goals):
+        return
+    for pattern in ("period", "symmetry"):
+        clean = partial(denoise, pattern=pattern)
+        yield Term(f"denoise(input, {pattern})", scene.stacked(list(map(clean, scene.grids))))
+        wholes = [
+            p for p in populations(scene, 0) if p.text.startswith(("panels", "objects(input, multi")) and len(p) < 40
+        ]
+        for p in wholes:
+            if edited := scene.each(partial(edit, change=clean), scene.grids, p.lists):
+                yield Term(f"input |> edit({p.text}, part => denoise(part, {pattern}))", scene.stacked(edited))
 
 
 def repairs(scene: Scene) -> list[Term[Grid]]:

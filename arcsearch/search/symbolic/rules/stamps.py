@@ -7,15 +7,16 @@ import numpy as np
 
 from arcsearch.core.errors import Undefined
 from arcsearch.core.grid import CLEAR, Grid, Ints, Mask
+from arcsearch.dsl.conversions import union_mask
 from arcsearch.dsl.primitives.actions import stamped
 from arcsearch.dsl.primitives.layout import overlay
-from arcsearch.dsl.primitives.objects import one_object
+from arcsearch.dsl.primitives.objects import matches, one_object
 from arcsearch.priors.geometry import placed
 from arcsearch.priors.objects import Object, bounds, colors_of
 from arcsearch.search.symbolic.cover import Source, drawing_source
 from arcsearch.search.symbolic.features import Related, features_of
 from arcsearch.search.symbolic.guards import guards_of
-from arcsearch.search.symbolic.length import Term, length, picture_text
+from arcsearch.search.symbolic.length import Term, color_text, length, picture_text
 from arcsearch.search.symbolic.mask_growth import atoms
 from arcsearch.search.symbolic.population import Population, populations
 from arcsearch.search.symbolic.rules.choice import best_choices
@@ -70,6 +71,16 @@ def pictures(scene: Scene) -> list[Term[Grids]]:
         return sorted(distinct(usable, grids_identity), key=unlikeness)[:MAX_PICTURES]
 
     return scene.memo("pictures", best)
+
+
+def matching_places(scene: Scene) -> Iterator[Term[Mask]]:
+    """Where the grid shows a model's shape again, in the color that most often changes."""
+    color = colors_of(np.where(scene.changed, scene.stack, CLEAR))[:1]
+    for text, models in pictures(scene)[:3] if color else ():
+        shapes = [np.where(model >= 0, np.int8(color[0]), model) for model in models]
+        if not text.startswith("overlay") and (found := scene.each(matches, shapes, scene.grids)):
+            masks = [union_mask(items, size) for items, size in zip(found, scene.sizes, strict=True)]
+            yield Term(f"matches(recolor({text}, {color_text(color[0])}))", scene.stacked(masks))
 
 
 def _placers(p: Population) -> Iterator[tuple[str, Placer]]:
