@@ -5,10 +5,11 @@ from typing import Literal
 import msgspec
 
 from arcsearch.core.grid import Grid
+from arcsearch.llm.messages import Usage
 
 
 class Program(msgspec.Struct, frozen=True):
-    language: Literal["dsl", "python", "plan"]
+    language: Literal["dsl", "python", "plan", "grid"]  # for `grid` the model wrote the outputs themselves
     source: str
 
 
@@ -17,10 +18,12 @@ class Outcome(msgspec.Struct, frozen=True, eq=False):
 
     grid: Grid | None
     error: str | None = None
+    kind: str | None = None  # the error's class, named as Python would: SyntaxError, IndexError, Timeout, ...
+    excerpt: str = ""  # the line at fault
 
 
 class Attempt(msgspec.Struct, frozen=True, eq=False):
-    """A program with its results. `train` may stop short of `train_total` when time ran out."""
+    """A program with its results. `train` stops short of `train_total` if time ran out or nothing can check it."""
 
     program: Program
     train: tuple[Outcome, ...]
@@ -32,6 +35,11 @@ class Attempt(msgspec.Struct, frozen=True, eq=False):
     length: float = 0.0  # description length, by which programs that fit are ranked
     confidence: float = 0.0  # the estimated chance that the test predictions are right
     seconds: float = 0.0  # CPU time that the solver had used when it found this
+    loaded: bool = True  # it parsed, and passed the type checker or defined its function
+    copied: bool = False  # it holds the training outputs as literals
+    plan: str = ""  # the plan that it was written from
+    iteration: int = 0  # its place among a model's solutions, from 1
+    usage: Usage = Usage()  # of the replies that made it
 
     @property
     def fits(self) -> bool:

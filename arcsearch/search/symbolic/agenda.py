@@ -2,10 +2,12 @@
 
 import heapq
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from itertools import count
 from typing import NamedTuple
 
+from arcsearch.core.errors import Undefined
 from arcsearch.search.symbolic import canvas, composition
 from arcsearch.search.symbolic.keys import small_parts
 from arcsearch.search.symbolic.length import Term
@@ -16,6 +18,7 @@ from arcsearch.search.symbolic.scene import Grids, distinct, grids_identity
 LEVEL_DELAYS = (0, 2, 4, 6, 9, 18)
 TIER_DELAYS = (0, 1, 5, 18)
 MAX_COST = 42.0
+MAX_PAINTED_CELLS = 100_000  # over all the scenes that get a bank, which is what takes memory
 SLACK = 4.0  # how much longer than the best fit a program may be and still be worth finding
 
 
@@ -24,7 +27,6 @@ class Finding(NamedTuple):
 
     text: str
     cost: float
-    doubt: float
     wrong: float
     stage: str
     prediction: object  # equal for findings that must agree on the test inputs
@@ -38,15 +40,20 @@ class Agenda:
         self.best_cost = MAX_COST  # of the shortest fit so far; the caller lowers it
         self._queue: list[tuple[float, int, Job]] = []
         self._order = count()
+        self._painted_cells = 0
         self._seen: set[object] = set()
 
     def findings(self) -> Iterator[Finding]:
         """Work until nothing is left, or until what is left is unlikely to beat the shortest fit."""
+        known, idle_jobs = self.best_cost, 0
         while self._queue:
             priority, _, job = heapq.heappop(self._queue)
-            if self.best_cost < MAX_COST and priority > 1.2 * self.best_cost - 3.5:
+            idle_jobs = idle_jobs + 1 if self.best_cost == known else 0
+            known = self.best_cost
+            if known < MAX_COST and (priority > 1.2 * known - 3.5 or idle_jobs > 3 + known**2 / 7):
                 return
-            yield from job()
+            with suppress(Undefined):  # a job that meets a limit of the language has nothing more to give
+                yield from job()
 
     def _push(self, priority: float, job: Job) -> None:
         heapq.heappush(self._queue, (priority, next(self._order), job))
@@ -75,19 +82,17 @@ class Agenda:
             self.add(inner, priority + 2 * place)
         yield from ()
 
-    def _finding(
-        self, problem: Problem, body: str, cost: float, doubt: float, results: Grids, wrong: float, stage: str
-    ) -> Finding:
+    def _finding(self, problem: Problem, body: str, cost: float, results: Grids, wrong: float, stage: str) -> Finding:
         prediction = (problem.after and problem.before, problem.after, grids_identity(results[problem.scene.trained :]))
         program, stage = problem.program(body), "+".join((*problem.path, stage))
-        return Finding(program, cost + problem.cost_of(program), doubt, wrong, stage, prediction)
+        return Finding(program, cost + problem.cost_of(program), wrong, stage, prediction)
 
     def _view(self, problem: Problem, tier: int, priority: float) -> Iterator[Finding]:
         scene = problem.scene
         found = canvas.canvases(scene, tier)
         for each in [*[each for each in found if each.exact][:6], *found[:1]]:
             wrong = 0 if each.exact else 0.5 + each.unlikeness / 4
-            yield self._finding(problem, each.view.text, each.view.cost, 0, each.view.values, wrong, "canvas")
+            yield self._finding(problem, each.view.text, each.view.cost, each.view.values, wrong, "canvas")
         for place, each in enumerate([each for each in found if not each.exact][:8]):
             shapes = [grid.shape for grid in each.view.values]
             others = [o.view for o in found if o is not each and [grid.shape for grid in o.view.values] == shapes]
@@ -105,11 +110,15 @@ class Agenda:
         limit = min(MAX_COST, self.best_cost + SLACK) - problem.cost
         if limit < 2:
             return
-        painter = painter or Painter(scene)
+        if painter is None:
+            if self._painted_cells > MAX_PAINTED_CELLS:
+                return
+            painter = Painter(scene)
+            self._painted_cells += scene.inside.size + 500
         cells = sum(goal.size for goal in scene.goals)
         for painting in painter.paint(level, limit):
             wrong = painting.wrong / cells
-            yield self._finding(problem, painting.text, painting.cost, painting.doubt, painting.results, wrong, "cover")
+            yield self._finding(problem, painting.text, painting.cost, painting.results, wrong, "cover")
             if painting.wrong and level < 2 and scene.budget.allows("fixed-points"):
                 yield from self._settled(problem, painting)
             if painting.wrong and scene.budget.allows("stages"):
@@ -119,7 +128,7 @@ class Agenda:
 
     def _settled(self, problem: Problem, painting: Painting) -> Iterator[Finding]:
         if found := composition.fixed_point(problem.scene, painting):
-            yield self._finding(problem, found.text, painting.cost + 2, painting.doubt, found.values, 0, "settle")
+            yield self._finding(problem, found.text, painting.cost + 2, found.values, 0, "settle")
 
     def _next_stage(self, problem: Problem, painting: Painting, priority: float) -> None:
         scene = problem.scene

@@ -51,7 +51,6 @@ class Rule(NamedTuple):
     claimed: Bits
     gain: int
     cost: float
-    doubt: float  # the part of the cost that is for weak support, not for text
 
 
 @dataclass(frozen=True)
@@ -178,7 +177,7 @@ class Cover:
         support = self._pairs_with(gained)
         doubt = LONE_RULE_COST * (support == 1 < self._pairs_in_need)
         doubt += IDLE_RULE_COST * (support == self._pairs_in_need and not claimed[self.words :].any())
-        return Rule(source, masks, claimed, int(_count(gained)), cost + doubt, doubt)
+        return Rule(source, masks, claimed, int(_count(gained)), cost + doubt)
 
     def _masks(self, good: Bits, bad: Bits, cost: float, floor: float, allowance: float) -> Iterator[tuple[int, ...]]:
         """Masks, and meets of two or three, that hold many good cells and no bad one."""

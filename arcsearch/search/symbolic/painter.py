@@ -24,12 +24,12 @@ EFFORTS = (
     Effort(beam=6, sources=20, firsts=40, seconds=800),
 )
 LEVELS = len(EFFORTS)
+MAX_OUTER_CELLS = 400_000  # each of some 200 regions takes this much memory
 
 
 class Painting(NamedTuple):
     text: str
     cost: float
-    doubt: float
     results: Grids
     wrong: int
 
@@ -54,9 +54,8 @@ class Painter:
             limit = min([limit, *(covering.cost + 3 for covering in complete)])
 
     def _painting(self, cover: Cover, covering: Covering) -> Painting:
-        doubt = sum(rule.doubt for rule in covering.rules)
         return Painting(
-            cover.text(covering), covering.cost, doubt, self.scene.unstacked(cover.result(covering)), covering.left
+            cover.text(covering), covering.cost, self.scene.unstacked(cover.result(covering)), covering.left
         )
 
     def _best_starts(self, level: int) -> list[Term[Grid]]:
@@ -161,7 +160,11 @@ class Painter:
         tiles = p.text.startswith(("rows", "columns", "panels")) or "background" in p.text or "regions" in p.text
         if allows("marks"):
             self._add_sources(marks.mark_sources(p, outer=False))
-            if not tiles and (scene.changed & ~p.union(np.ones((1, len(p)), bool))[0]).any():
+            if (
+                not tiles
+                and p.masks.size <= MAX_OUTER_CELLS
+                and (scene.changed & ~p.union(np.ones((1, len(p)), bool))[0]).any()
+            ):
                 self._add_sources(marks.mark_sources(p, outer=True))
         if not (scene.changed & (scene.goal != scene.backdrop)).any():
             return  # nothing is drawn

@@ -78,8 +78,9 @@ class Population:
     def union(self, chosen: Mask) -> Mask:
         """The stacked mask of the chosen objects, for each row of choices."""
         stack = np.zeros((len(chosen), *self.scene.inside.shape), bool)
-        owners, rows, columns = self.cells
-        stack[:, self.example[owners], rows, columns] = chosen[:, owners]
+        for example, span in enumerate(self.spans):
+            masks = self.masks[span].reshape(-1, stack[0, 0].size).astype(np.float32)
+            stack[:, example] = (chosen[:, span].astype(np.float32) @ masks > 0).reshape(-1, *self.scene.frame)
         return stack
 
     def layer(self, draw: Callable[[Grid, int], None], chosen: Mask) -> Grid:

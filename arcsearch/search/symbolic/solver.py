@@ -62,11 +62,11 @@ class _Judge:
         self._attempts: list[Attempt] = []
         self._waiting: dict[object, Finding] = {}
         self._verified: dict[object, float] = {}
-        self._nearest: Finding | None = None
+        self._nearest = Finding("input", 0, math.inf, "guess", None)
 
     def consider(self, finding: Finding) -> None:
         if finding.wrong:
-            self._nearest = min(self._nearest or finding, finding, key=lambda each: each.wrong * (each.cost + 20))
+            self._nearest = min(self._nearest, finding, key=lambda each: each.wrong * (each.cost + 20))
         elif finding.cost < self._verified.get(finding.prediction, math.inf):
             if finding.cost < self.shortest:
                 self._waiting.pop(finding.prediction, None)
@@ -76,7 +76,7 @@ class _Judge:
 
     def conclude(self) -> list[Attempt]:
         others = sorted(self._waiting.values(), key=lambda each: each.cost)[:MAX_VERIFIED]
-        for finding in [*others, *([self._nearest] if self._nearest and self.shortest == math.inf else [])]:
+        for finding in [*others, *([self._nearest] if self.shortest == math.inf else [])]:
             if not self._attempts or time.process_time() < self._end - GRACE / 2:
                 self._verify(finding)
         best = rank(self._attempts)[:2]
@@ -105,7 +105,7 @@ def _keep_back(puzzle: Puzzle, budget: Budget) -> float:
     end = budget.deadline + GRACE
     grids = [*(pair.input for pair in puzzle.train), *puzzle.test]
     reserve = SECONDS_A_GRID * sum(1 + grid.size / 1000 for grid in grids)
-    budget.deadline -= min(reserve, (budget.deadline - budget.start) / 2)
+    budget.deadline -= min(reserve + 0.02 * (budget.deadline - budget.start), (budget.deadline - budget.start) / 2)
     return end
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from arcsearch.core.grid import CLEAR, Grid, Ints, Mask
 from arcsearch.dsl.primitives import masks as m
 from arcsearch.priors.components import enclosed
-from arcsearch.priors.geometry import AROUND, STRAIGHT
+from arcsearch.priors.geometry import AROUND, DIAGONALS, STRAIGHT
 from arcsearch.priors.objects import colors_of
 from arcsearch.search.symbolic.cover import Source, drawing_source
 from arcsearch.search.symbolic.features import UNDEFINED, features_of
@@ -86,6 +86,7 @@ def _outer_regions(p: Population) -> Iterator[Region]:
         partners = related.others.masks[related.index] & related.defined[:, None, None]
         p.scene.budget.check()
         yield f"between(o, other: {related.text})", m.between(masks, STRAIGHT, partners), related.defined
+        yield f"between(o, diagonals, {related.text})", m.between(masks, DIAGONALS, partners), related.defined
         yield f"box(o | {related.text})", m.box(masks | partners), related.defined
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from arcsearch.core.errors import Undefined
 from arcsearch.core.grid import CLEAR, Grid, Ints, Mask
 from arcsearch.dsl.conversions import union_mask
-from arcsearch.dsl.primitives.actions import stamped
+from arcsearch.dsl.primitives.actions import stamped, stretch
 from arcsearch.dsl.primitives.layout import overlay
 from arcsearch.dsl.primitives.objects import matches, one_object
 from arcsearch.priors.geometry import placed
@@ -89,6 +89,9 @@ def _placers(p: Population) -> Iterator[tuple[str, Placer]]:
         copy = stamped(target, model(index), target.color if anchored else None)
         return copy.recolored(target.color) if tinted else copy
 
+    def stretched(model: Callable[[int], Grid], index: int) -> Grid:
+        return stretch(model(index), p.objects[index].size)
+
     def partner(related: Related, index: int) -> Grid:
         if not related.defined[index]:
             raise Undefined("there is no such object")
@@ -101,6 +104,8 @@ def _placers(p: Population) -> Iterator[tuple[str, Placer]]:
             yield f"{text}, anchor: color", partial(place, model, True, False)
         if not text.startswith("overlay") and not p.text.startswith("panels"):
             yield f"o => recolor({text}, color(o))", partial(place, model, False, True)
+        if len(p) <= MAX_TARGETS // 3 and p.areas.max() > 3:
+            yield f"o => resize({text}, size(o))", partial(place, partial(stretched, model), False, False)
     for related in features_of(p).related:
         if related.others is p and "area(x) > area(o)" in related.text:
             for anchored in (False, True):
