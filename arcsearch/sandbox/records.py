@@ -1,0 +1,55 @@
+"""What callers give to the sandbox, and what they get back."""
+
+from typing import Literal, TypeAlias
+
+import msgspec
+
+from arcsearch.core.errors import ArcsearchError
+from arcsearch.core.grid import Grid
+from arcsearch.core.limits import MAX_SECONDS
+
+MIB = 1024 * 1024
+
+# How a function takes a grid: [[0, 1]], np.array([[0, 1]]) or, for a grid of one row, "01" or [0, 1].
+Convention: TypeAlias = Literal["lists", "array", "digits", "flat"]
+
+
+class SandboxError(ArcsearchError):
+    """The sandbox itself cannot be used. Never raised for what a program does."""
+
+
+class Limits(msgspec.Struct, frozen=True):
+    seconds: float = MAX_SECONDS  # a candidate's CPU time on one grid, or a cell's time on the clock
+    memory_bytes: int = 1024 * MIB  # of address space, beyond what the warm worker has
+    output_bytes: int = 4 * MIB  # printing more ends the program
+    scratch_bytes: int = 64 * MIB
+    kept_output_bytes: int = 2_000  # of what was printed: its start and its end
+
+
+class Failure(msgspec.Struct, frozen=True):
+    """Why there is no result.
+
+    `kind` is a built-in exception's name, or one of RegExpError, Timeout, OutputLimit, ScratchLimit, Crash,
+    NoFunction and InvalidGrid.
+    """
+
+    kind: str
+    message: str
+    line: int | None = None  # in the program's source
+
+    def __str__(self) -> str:
+        place = f" (line {self.line})" if self.line else ""
+        return f"{self.kind}: {self.message}{place}" if self.message else f"{self.kind}{place}"
+
+
+class Run(msgspec.Struct, frozen=True, eq=False):
+    """One program's results, one for each input grid."""
+
+    results: tuple[Grid | Failure, ...]
+    function: str | None = None  # the name that was called
+    printed: str = ""
+
+    @property
+    def loaded(self) -> bool:
+        """Whether the source compiled and had a function to call."""
+        return self.function is not None
