@@ -5,9 +5,10 @@ import time
 from collections.abc import Sequence
 
 import click
+import numpy as np
 
 from arcsearch.bench.scoring import right_attempt, score
-from arcsearch.core.puzzle import Task
+from arcsearch.core.puzzle import Pair, Puzzle, Task
 from arcsearch.core.sources import load_tasks
 from arcsearch.search.context import Context
 from arcsearch.search.pool import Batch, Solved
@@ -27,17 +28,26 @@ def is_right(task: Task, solved: Solved, attempts: int) -> bool:
     return all(answer is not None and right_attempt(guesses[:attempts], answer) for guesses, answer in pairs)
 
 
+def disguised(task: Task) -> Task:
+    """The task transposed, with all ten colors permuted."""
+    colors = np.array(random.Random(task.id).sample(range(10), 10), np.int8)
+    train = tuple(Pair(colors[pair.input.T.copy()], colors[pair.output.T.copy()]) for pair in task.puzzle.train)
+    puzzle = Puzzle(train, tuple(colors[grid.T.copy()] for grid in task.puzzle.test))
+    return Task(task.id, puzzle, tuple(None if grid is None else colors[grid.T.copy()] for grid in task.answers))
+
+
 def report(name: str, tasks: Sequence[Task], seconds: float, jobs: int) -> list[Task]:
     """Print one line of totals, and give the tasks solved."""
     start = time.monotonic()
     results = list(zip(tasks, solve_all(tasks, Context(seconds), jobs), strict=True))
     total = score({task.id: dict(enumerate(solved.answer.attempts)) for task, solved in results}, tasks)
     right = [task for task, solved in results if is_right(task, solved, 2)]
-    confident = [is_right(task, solved, 2) for task, solved in results if solved.answer.confident]
+    confident = [is_right(task, solved, 1) for task, solved in results if solved.answer.confident]
     print(
         f"{name}, {len(tasks)} tasks, --time {seconds:g}: pass@2 {total.pass_at_2:.2%}, pass@1 {total.pass_at_1:.2%}, "
         f"{sum(solved.seconds for _, solved in results) / len(tasks):.2f} CPU-s a task, "
-        f"{time.monotonic() - start:.0f} s of wall time; {len(confident)} confident, of which {sum(confident)} right, "
+        f"{time.monotonic() - start:.0f} s of wall time; {len(confident)} confident, of which {sum(confident)} right at "
+        "the first attempt, "
         f"of {len(right)} right in all; {sum(bool(solved.failure) for _, solved in results)} failures",
         flush=True,
     )
@@ -49,8 +59,11 @@ def report(name: str, tasks: Sequence[Task], seconds: float, jobs: int) -> list[
 @click.option("--time", "times", type=float, multiple=True, default=[1.0])
 @click.option("--jobs", default=2)
 @click.option("--sample", type=int, help="Use a seeded sample of this many tasks from each set.")
+@click.option("--disguise", is_flag=True, help="Transpose each task and permute its colors.")
 @click.option("--ablate", is_flag=True, help="Then count the solved tasks that are lost without each mechanism.")
-def main(sets: Sequence[str], times: Sequence[float], jobs: int, sample: int | None, ablate: bool) -> None:
+def main(
+    sets: Sequence[str], times: Sequence[float], jobs: int, sample: int | None, disguise: bool, ablate: bool
+) -> None:
     for seconds in times:
         solved: list[Task] = []
         for name in sets:
@@ -58,7 +71,7 @@ def main(sets: Sequence[str], times: Sequence[float], jobs: int, sample: int | N
             if errors:
                 raise click.ClickException(str(errors[0]))
             chosen = random.Random(0).sample(tasks, min(sample, len(tasks))) if sample else tasks
-            solved += report(name, chosen, seconds, jobs)
+            solved += report(name, list(map(disguised, chosen)) if disguise else chosen, seconds, jobs)
         for mechanism in MECHANISMS if ablate else ():
             results = solve_all(solved, Context(seconds, frozenset([mechanism])), jobs)
             lost = sum(not is_right(task, result, 2) for task, result in zip(solved, results, strict=True))

@@ -5,23 +5,43 @@ from collections import deque
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import Literal
 
 import msgspec
 
 from arcsearch.core.machine import usable_cores
 from arcsearch.core.puzzle import Puzzle
+from arcsearch.llm.messages import Usage
 from arcsearch.search.context import Context
 from arcsearch.search.ranking import Answer
-from arcsearch.search.records import Attempt
+from arcsearch.search.records import Attempt, Exchange
 from arcsearch.search.solvers import Solver
 
 _TICK = 0.25
 
+# Why a model gave no more replies. None of these is a wrong answer.
+Halt = Literal["endpoint", "budget", "overflow"]
+
 
 class Solved(msgspec.Struct, frozen=True, eq=False):
     answer: Answer
-    seconds: float  # of CPU
+    seconds: float  # of CPU; with a model, of waiting too
     failure: str | None = None  # why the solver stopped short; the answer then rests on what it had found
+    halt: Halt | None = None
+    candidates: tuple[Attempt, ...] = ()  # all of a model's solutions, in order
+    exchanges: tuple[Exchange, ...] = ()
+
+    @property
+    def unfinished(self) -> bool:
+        """The model was stopped before it had found a fit or had all its tries, so there is nothing to score."""
+        return self.halt is not None and not any(best.fits for best in self.answer.programs[:1])
+
+    def usage_by_stage(self) -> dict[str, Usage]:
+        """Stored replies count at what they first cost."""
+        usage: dict[str, Usage] = {}
+        for each in self.exchanges:
+            usage[each.request.stage] = usage.get(each.request.stage, Usage()) + each.reply.usage
+        return usage
 
 
 @dataclass
@@ -77,7 +97,7 @@ class Batch:
     def _cut_short(self, index: int, failure: str) -> Solved:
         attempts = self._found.get(index, [])
         seconds = max((attempt.seconds for attempt in attempts), default=0.0)
-        return _conclude(self._solver, attempts, self._puzzles[index], seconds, failure)
+        return conclude(self._solver, attempts, self._puzzles[index], seconds, failure)
 
     def _record(self, index: int, message: Attempt | Solved) -> None:
         if isinstance(message, Solved):
@@ -135,10 +155,10 @@ def _solve(solver: Solver, context: Context, puzzle: Puzzle) -> Iterator[Attempt
             yield attempt
     except Exception as error:
         failure = f"the solver raised {error!r}"
-    yield _conclude(solver, attempts, puzzle, time.process_time() - started, failure)
+    yield conclude(solver, attempts, puzzle, time.process_time() - started, failure)
 
 
-def _conclude(solver: Solver, attempts: list[Attempt], puzzle: Puzzle, seconds: float, failure: str | None) -> Solved:
+def conclude(solver: Solver, attempts: list[Attempt], puzzle: Puzzle, seconds: float, failure: str | None) -> Solved:
     try:
         return Solved(solver.choose(attempts, puzzle), seconds, failure)
     except Exception as error:

@@ -10,7 +10,7 @@ from arcsearch.core.grid import Grid, same_grid
 from arcsearch.core.puzzle import Puzzle
 from arcsearch.search.records import Attempt
 
-CONFIDENT = 0.7
+CONFIDENT = 0.8
 TEMPERATURE = 2.0  # a program this much longer counts 1/e as much in the vote
 
 
@@ -21,7 +21,7 @@ class Answer(msgspec.Struct, frozen=True, eq=False):
     confident: bool
 
 
-def _prediction(attempt: Attempt) -> tuple[object, ...]:
+def prediction(attempt: Attempt) -> tuple[object, ...]:
     return tuple(None if each.grid is None else (each.grid.shape, each.grid.tobytes()) for each in attempt.test)
 
 
@@ -29,7 +29,7 @@ def rank(attempts: Sequence[Attempt]) -> list[Attempt]:
     """The best program for each different prediction: those that fit by pooled weight, then the nearest misses."""
     pools: dict[tuple[object, ...], list[Attempt]] = {}
     for attempt in sorted(attempts, key=lambda each: (not each.fits, each.wrong_cells, each.length)):
-        pools.setdefault(_prediction(attempt), []).append(attempt)
+        pools.setdefault(prediction(attempt), []).append(attempt)
 
     def order(pool: list[Attempt]) -> tuple[bool, bool, int, float]:
         best = pool[0]

@@ -5,7 +5,7 @@ from typing import Literal
 import msgspec
 
 from arcsearch.core.grid import Grid
-from arcsearch.llm.messages import Usage
+from arcsearch.llm.messages import Reply, Request, Usage
 
 
 class Program(msgspec.Struct, frozen=True):
@@ -44,3 +44,10 @@ class Attempt(msgspec.Struct, frozen=True, eq=False):
     @property
     def fits(self) -> bool:
         return self.train_passed == self.train_total
+
+
+class Exchange(msgspec.Struct, frozen=True):
+    """One reply, with the request that it answers."""
+
+    request: Request
+    reply: Reply

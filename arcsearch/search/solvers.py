@@ -6,6 +6,7 @@ from typing import NamedTuple
 from arcsearch.core.errors import InputError
 from arcsearch.core.puzzle import Puzzle
 from arcsearch.grammar.errors import did_you_mean
+from arcsearch.llm.messages import Message
 from arcsearch.search.context import Context
 from arcsearch.search.ranking import Answer, choose
 from arcsearch.search.records import Attempt
@@ -16,14 +17,25 @@ from arcsearch.search.symbolic.solver import search
 class Solver(NamedTuple):
     propose: Callable[[Puzzle, Context], Iterable[Attempt]]
     choose: Callable[[Sequence[Attempt], Puzzle], Answer]  # must also answer when there are no attempts
+    prompts: Callable[[Puzzle, Context], Sequence[Sequence[Message]]] | None = None  # those that need no reply first
+    writes_code: bool = True
+
+    @property
+    def needs_model(self) -> bool:
+        return self.prompts is not None
 
 
 SOLVERS = {"search": Solver(search, choose)}
+DEFAULT_WITH_MODEL = "refine-code"
 
 
 def solver_named(name: str) -> Solver:
-    _require("solver", name, SOLVERS)
-    return SOLVERS[name]
+    if name in SOLVERS:
+        return SOLVERS[name]
+    from arcsearch.search.guided.presets import PRESETS  # only now, so that the search starts without them
+
+    _require("solver", name, [*SOLVERS, *PRESETS])
+    return PRESETS[name]
 
 
 def mechanisms_named(names: Iterable[str]) -> frozenset[str]:

@@ -11,7 +11,7 @@ from arcsearch.core.grid import Grid
 from arcsearch.core.limits import MAX_SECONDS
 from arcsearch.core.puzzle import Puzzle
 from arcsearch.dsl.program import Compiled, compile_tree
-from arcsearch.grammar.errors import DslError, LimitError
+from arcsearch.grammar.errors import DslError
 from arcsearch.grammar.parser import parse
 from arcsearch.search.records import Attempt, Outcome, Program
 
@@ -72,4 +72,4 @@ def _failure(error: DslError, source: str, kind: str) -> Outcome:
 
 
 def _is_overrun(error: DslError) -> bool:
-    return isinstance(error, LimitError) and error.message.endswith(("steps", "seconds", "rounds"))
+    return error.message.endswith((" steps", " CPU-seconds", " rounds"))
