@@ -2,9 +2,11 @@
 
 import math
 from pathlib import Path
+from typing import Any
 
 import click
 
+from arcsearch.cli.options import prompt_options, unconfined_option
 from arcsearch.cli.status import Status
 
 _TASKS_HELP = (
@@ -75,16 +77,35 @@ def solve(
     help="Trace this pair. Test pairs count on from the training pairs.",
 )
 @click.option("--watch", is_flag=True, help="Run again whenever a file is saved.")
-def run(program: str, specs: tuple[str, ...], as_json: bool, trace: bool, pair: int | None, watch: bool) -> Status:
-    """Run a program and compare its outputs with the expected ones."""
+@unconfined_option
+def run(
+    program: str, specs: tuple[str, ...], as_json: bool, trace: bool, pair: int | None, watch: bool, unconfined: bool
+) -> Status:
+    """Run a program and compare its outputs with the expected ones.
+
+    PROGRAM is a DSL program, a Python file, or a model's reply that holds either.
+    """
     from functools import partial
 
     from arcsearch.cli.run import run_program, watch_files
 
     if [program, *specs].count("-") > (0 if watch else 1):
         raise click.UsageError("standard input can be read only once")
-    once = partial(run_program, program, specs, as_json=as_json, trace=trace or pair is not None, pair=pair)
+    trace = trace or pair is not None
+    once = partial(run_program, program, specs, as_json=as_json, trace=trace, pair=pair, unconfined=unconfined)
     return watch_files([program, *specs], once, clear=not as_json) if watch else once()
+
+
+@arcsearch.command(epilog=_TASKS_HELP)
+@_tasks
+@click.option("--solver", metavar="NAME", help="The solver whose prompt to print.  [default: refine-code]")
+@prompt_options
+@_json
+def prompt(specs: tuple[str, ...], solver: str | None, as_json: bool, **style: Any) -> Status:
+    """Print the exact prompt, to paste into a chat; `run` takes the reply."""
+    from arcsearch.cli.prompt import print_prompts
+
+    return print_prompts(specs, solver, as_json=as_json, **style)
 
 
 @arcsearch.command()

@@ -21,4 +21,6 @@ def _program_record(attempt: Attempt) -> dict[str, object]:
         "train_passed": attempt.train_passed,
         "train_total": attempt.train_total,
         "outputs": [None if outcome.grid is None else outcome.grid.tolist() for outcome in attempt.test],
+        "copied": attempt.copied,
+        "error": next((outcome.kind for outcome in (*attempt.train, *attempt.test) if outcome.kind), None),
     }

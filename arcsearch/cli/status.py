@@ -7,6 +7,7 @@ class Status(IntEnum):
     DONE = 0
     WRONG_PROGRAM = 1
     BAD_INPUT = 2
+    ENDPOINT_FAILED = 3
     INTERRUPTED = 130
     OUTPUT_CLOSED = 141
 

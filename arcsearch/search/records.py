@@ -22,6 +22,10 @@ class Outcome(msgspec.Struct, frozen=True, eq=False):
     excerpt: str = ""  # the line at fault
 
 
+def error_text(outcome: Outcome) -> str:
+    return f"{outcome.kind}: {outcome.error}\n{outcome.excerpt}".rstrip() if outcome.error else ""
+
+
 class Attempt(msgspec.Struct, frozen=True, eq=False):
     """A program with its results. `train` stops short of `train_total` if time ran out or nothing can check it."""
 

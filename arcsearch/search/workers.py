@@ -25,7 +25,7 @@ class Worker(Generic[Job, Message]):
         processes = multiprocess.get_context(start_method)
         self._pipe, far_end = processes.Pipe()
         self._process = processes.Process(target=_serve, args=(far_end, work), daemon=True)
-        with _one_thread_each(), _interrupts_held():
+        with _one_thread_each(), _keys_withheld(), _interrupts_held():
             self._process.start()
         far_end.close()
 
@@ -79,6 +79,19 @@ def _one_thread_each() -> Iterator[None]:
                 del os.environ[name]
             else:
                 os.environ[name] = value
+
+
+@contextmanager
+def _keys_withheld() -> Iterator[None]:
+    """Only from what a child inherits: `os.environ`, which other threads may be reading, stays as it is."""
+    keys = {name: value for name, value in os.environ.items() if name.upper().endswith("_KEY")}
+    for name in keys:
+        os.unsetenv(name)
+    try:
+        yield
+    finally:
+        for name, value in keys.items():
+            os.putenv(name, value)
 
 
 @contextmanager

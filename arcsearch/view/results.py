@@ -75,9 +75,11 @@ def fit_text(answer: Answer) -> Text:
     if not answer.programs:
         return Text("guess: no program found", "yellow")
     best = answer.programs[0]
+    if not best.train:
+        return Text("unchecked: the model wrote the output", "yellow")
     if not best.fits:
         return Text(f"guess: the nearest miss fits {best.train_passed} of {best.train_total}", "yellow")
-    doubt = "" if answer.confident else ", uncertain"
+    doubt = ", but it copies the outputs" if best.copied else "" if answer.confident else ", uncertain"
     return Text(f"fits {best.train_passed} of {best.train_total}{doubt}", "green")
 
 
@@ -104,10 +106,15 @@ def answer_headline(answer: Answer) -> Text:
         return Text("No program was found, so the attempts are only guesses.", "yellow")
     best = answer.programs[0]
     pairs = f"{best.train_passed} of {counted(best.train_total, 'training pair')}"
+    if not best.train:
+        return Text("The model wrote the output itself, so nothing checks it.", "yellow")
+    if best.copied:
+        return Text(f"This program fits {pairs}, but it holds their outputs as literals:", "yellow")
     if not best.fits:
         return Text(f"Nothing fits. As a guess, here is the nearest miss ({pairs}):", "yellow")
+    noun = "plan" if best.program.language == "plan" else "program"
     trust = "confident" if answer.confident else "uncertain"
-    return Text(f"This program fits {pairs} ({trust}, {answer.confidence:.0%}):", "green")
+    return Text(f"This {noun} fits {pairs} ({trust}, {answer.confidence:.0%}):", "green")
 
 
 def shown_training_pairs(task: Task, attempt: Attempt) -> list[Checked]:
@@ -122,6 +129,8 @@ def answer_report(task: Task, answer: Answer) -> Iterator[RenderableType]:
     best = answer.programs[0] if answer.programs else None
     for pair in shown_training_pairs(task, best) if best else ():
         yield Text.assemble(f"{pair.name}: ", pair.verdict)
+        if pair.outcome.error:
+            yield Text(printable(pair.outcome.error))
         yield from pair_rows(pair)
         yield ""
     for number, (grid, guesses, expected) in enumerate(
@@ -130,7 +139,7 @@ def answer_report(task: Task, answer: Answer) -> Iterator[RenderableType]:
         yield Text.assemble(f"test {number}: ", guess_verdict(guesses, expected))
         yield from (PanelRow(guess_panels(grid, guesses, expected)), "")
     yield answer_headline(answer)
-    if best:
+    if best and best.program.source:
         yield from ("", source_text(best.program.source), "")
 
 

@@ -1,0 +1,1 @@
+"""Programs, plans and grids, out of replies as models write them."""

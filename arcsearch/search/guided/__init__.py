@@ -1,0 +1,1 @@
+"""Solvers in which a language model proposes the programs."""
