@@ -46,8 +46,8 @@ def report(name: str, tasks: Sequence[Task], seconds: float, jobs: int) -> list[
     print(
         f"{name}, {len(tasks)} tasks, --time {seconds:g}: pass@2 {total.pass_at_2:.2%}, pass@1 {total.pass_at_1:.2%}, "
         f"{sum(solved.seconds for _, solved in results) / len(tasks):.2f} CPU-s a task, "
-        f"{time.monotonic() - start:.0f} s of wall time; {len(confident)} confident, of which {sum(confident)} right at "
-        "the first attempt, "
+        f"{time.monotonic() - start:.0f} s of wall time; {len(confident)} confident, "
+        f"of which {sum(confident)} right at the first attempt, "
         f"of {len(right)} right in all; {sum(bool(solved.failure) for _, solved in results)} failures",
         flush=True,
     )

@@ -2,8 +2,8 @@
 let source = cells(green)
 let along = if height(source) > width(source) then [up, down] else [left, right]
 let run(start: Mask, way: Direction) = ray(start, way, until: filled(input))
-let route(first: Direction, second: Direction) = run(source, first)
-  | run(tip(run(source, first), first), second)
+let route(first: Direction, second: Direction) =
+  run(source, first) | run(tip(run(source, first), first), second)
 let approach = ray(cells(red), along, until: cells(azure))
 let routes = flatten(map(along, first => map(straight - along, second => route(first, second))))
 let elbow(path: Mask) = path & approach & near(cells(azure), straight - along)

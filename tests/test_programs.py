@@ -50,3 +50,15 @@ def test_is_formatted_within_100_columns(task_id):
 
 def test_the_median_program_has_at_most_six_lines():
     assert median(len(code_lines(source)) for source in SOURCES.values()) <= 6
+
+
+def test_the_library_holds_200_tasks_and_46_of_every_eighth(tasks):
+    assert len(SOURCES) >= 200
+    assert len(SOURCES.keys() & sorted(tasks)[::8]) >= 46
+
+
+@pytest.mark.parametrize(
+    "action", ["recolor", "move", "extend", "complete", "resize", "select", "copy", "flip", "rotate", "crop"]
+)
+def test_every_action_is_used(action):
+    assert any(f"|> {action}(" in source for source in SOURCES.values())

@@ -65,6 +65,8 @@ def _commented(statement: t.Let | t.Expr, pending: list[Comment], following: t.N
             lines.append(_stage(stage, INDENT) + part.after)
         return lines
     text = _layout(value, "", len(prefix))
+    if prefix and "\n" in text and not isinstance(value, t.Pipe) and "\n" not in (below := _layout(value, INDENT, 2)):
+        prefix, text = prefix.rstrip(), f"\n{INDENT}{below}"
     return [*parts[0].before, (prefix + text if prefix or first else _guard_sign(text)) + parts[-1].after]
 
 

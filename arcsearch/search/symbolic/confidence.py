@@ -11,6 +11,7 @@ from arcsearch.search.records import Attempt
 from arcsearch.search.verify import wrong_cells
 
 BIAS, LENGTH_WEIGHT, PAIRS_WEIGHT, EVIDENCE_WEIGHT, LEAD_WEIGHT = 6.24, -3.14, 0.31, 0.28, 0.37
+MAX_CHANCE = 0.99  # a few pairs never prove a rule
 MAX_PAIRS, MAX_LEAD = 5, 6.0  # more of either adds nothing
 
 
@@ -26,6 +27,6 @@ def with_confidence(attempts: Sequence[Attempt], puzzle: Puzzle) -> list[Attempt
         own = prediction(attempt)
         lead = min([MAX_LEAD, *(length - attempt.length for other, length in fits if other != own)])
         odds = math.exp(base + LENGTH_WEIGHT * math.log(attempt.length + 2) + LEAD_WEIGHT * lead)
-        return odds / (1 + odds)
+        return min(odds / (1 + odds), MAX_CHANCE)
 
     return [msgspec.structs.replace(each, confidence=chance(each)) for each in attempts]
