@@ -5,13 +5,12 @@ import __future__
 import ast
 import builtins
 import importlib
-import inspect
 import signal
 import sys
 import textwrap
 import types
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import msgspec
@@ -96,20 +95,22 @@ class Candidate:
         return likely_conventions(self.name, self._definition, one_row=one_row)
 
     def answer(self, rows: list[list[int]], conventions: tuple[Convention, ...]) -> tuple[Answer, Convention | None]:
-        """With the convention that worked. If none does, the failure is that of the likeliest."""
-        first = self._call(rows, conventions[0])
-        if not first.failure:
-            return first, conventions[0]
-        if _suggests_wrong_type(first.failure):
-            for convention in conventions[1:]:
-                if not (answer := self._call(rows, convention)).failure:
-                    return answer, convention
-        return first, None
+        """With the convention that worked. If none does, the failure is the likeliest one's, or one further on."""
+        failure = None
+        for convention in conventions:
+            answer = self._call(rows, convention)
+            if not answer.failure:
+                return answer, convention
+            if failure is None or (answer.failure.line or 0) > (failure.line or 0):
+                failure = answer.failure
+            if not _suggests_wrong_type(failure):
+                break
+        return Answer(failure=failure), None
 
     def _call(self, rows: list[list[int]], convention: Convention) -> Answer:
         try:
             result = self._function(as_argument(rows, convention))
-            if inspect.isgenerator(result):
+            if isinstance(result, Iterator):
                 result = list(result)
             return Answer(rows=as_rows(result, one_row=len(rows) == 1))
         except InputError as error:

@@ -6,12 +6,14 @@ import re
 import numpy as np
 
 from arcsearch.core.cells import read_grid
+from arcsearch.core.limits import MAX_SIDE
 from arcsearch.sandbox.entry import Function, parameters
 from arcsearch.sandbox.records import Convention
 
 _TEXT_NAME = re.compile(r"(^|_)(s|str|string|text|digits)$")
 _LINE_NAME = re.compile(r"seq|(^|_)(row|line)$")
 _GRID_NAME = re.compile(r"grid|matrix|image|board")
+_NUMPY = re.compile(r"\b(np|numpy)\.|\.copy\(\)")
 _ARRAY_ATTRIBUTES = {"shape", "T", "ndim", "dtype", "astype", "tolist", "flatten", "reshape", "max", "sum", "any"}
 _TEXT_ATTRIBUTES = {"replace", "strip", "lstrip", "rstrip", "find", "rfind", "split", "zfill", "ljust", "rjust", "join"}
 
@@ -20,12 +22,14 @@ def likely_conventions(name: str, function: Function, *, one_row: bool) -> tuple
     """The best guess first. The others are tried only when it fails as a wrong type would."""
     parameter = next(iter(parameters(function)), ast.arg(""))
     annotation = ast.unparse(parameter.annotation).lower().strip("'") if parameter.annotation else ""
+    if annotation == "str":
+        return ("digits",)
     if "array" in annotation or (not annotation and _used_as_array(parameter.arg, function)):
         return ("array", "lists")
     if not one_row or annotation.count("[") > 1:
-        return ("array", "lists") if name == "apply_transformation" and not annotation else ("lists", "array")
-    if annotation == "str":
-        return ("digits",)
+        # That name comes from a prompt that passes arrays. Only a function with no sign of numpy gets lists.
+        wants_array = name == "apply_transformation" and not annotation and _NUMPY.search(ast.unparse(function))
+        return ("array", "lists") if wants_array else ("lists", "array")
     if annotation == "list[int]":
         return ("flat",)
     if _TEXT_NAME.search(parameter.arg):
@@ -40,8 +44,11 @@ def likely_conventions(name: str, function: Function, *, one_row: bool) -> tuple
 
 
 def _used_as_array(name: str, function: Function) -> bool:
+    """Before any `grid = np.array(grid)`, that is: the walk goes breadth first, so it meets that line early."""
     for node in ast.walk(function):
         match node:
+            case ast.Assign([ast.Name(target)], ast.Call(ast.Attribute(_, "array" | "asarray"))) if target == name:
+                return False
             case ast.Attribute(ast.Name(owner), attribute) if owner == name and attribute in _ARRAY_ATTRIBUTES:
                 return True
             case ast.Subscript(ast.Name(owner), ast.Tuple()) if owner == name:
@@ -100,13 +107,20 @@ def as_argument(rows: list[list[int]], convention: Convention) -> object:
 def as_rows(result: object, *, one_row: bool) -> list[list[int]]:
     """Raises InputError, naming the row and the cell, unless the result is a grid in one of the conventions."""
     if isinstance(result, np.ndarray):
-        result = (result.astype(int) if result.dtype == bool else result).tolist()
+        result = result.tolist()
     if isinstance(result, str):
         result = result.strip().splitlines()
     elif one_row and isinstance(result, list | tuple) and all(map(_is_cell, result)):
         result = [result]
+    if isinstance(result, list) and len(result) <= MAX_SIDE:
+        result = [[_as_number(cell) for cell in row] if isinstance(row, list) else row for row in result]
     rows: list[list[int]] = read_grid(result, "the result").tolist()
     return rows
+
+
+def _as_number(cell: object) -> object:
+    """Python takes True for 1, and so do programs."""
+    return int(cell) if isinstance(cell, bool | np.bool_) else cell
 
 
 def _is_cell(value: object) -> bool:

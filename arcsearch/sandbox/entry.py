@@ -17,8 +17,9 @@ def find_entry(module: ast.Module) -> tuple[str, Function] | None:
         return None
     candidates = [name for name in KNOWN_NAMES if name in functions]
     if not candidates:
-        serious = [name for name in functions if not name.startswith(_SIDE_STEMS)] or list(functions)
-        candidates = sorted(serious[::-1], key=lambda name: not name.rpartition(".")[2].startswith(_LIKELY_STEMS))
+        last_first = list(reversed(functions))
+        serious = [name for name in last_first if not name.startswith(_SIDE_STEMS)] or last_first
+        candidates = sorted(serious, key=lambda name: not name.rpartition(".")[2].startswith(_LIKELY_STEMS))
     helpers = {used for name in candidates for used in _names_used(functions[name]) if used != name}
     chosen = next((name for name in candidates if name not in helpers), candidates[0])
     return chosen, functions[chosen]

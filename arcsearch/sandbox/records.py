@@ -1,10 +1,11 @@
 """What callers give to the sandbox, and what they get back."""
 
+import math
 from typing import Literal, TypeAlias
 
 import msgspec
 
-from arcsearch.core.errors import ArcsearchError
+from arcsearch.core.errors import ArcsearchError, InputError
 from arcsearch.core.grid import Grid
 from arcsearch.core.limits import MAX_SECONDS
 
@@ -24,6 +25,11 @@ class Limits(msgspec.Struct, frozen=True):
     output_bytes: int = 4 * MIB  # printing more ends the program
     scratch_bytes: int = 64 * MIB
     kept_output_bytes: int = 2_000  # of what was printed: its start and its end
+
+    def __post_init__(self) -> None:
+        for name in self.__struct_fields__:
+            if not 0 < getattr(self, name) < math.inf:
+                raise InputError(f"the sandbox's limit on {name} must be a positive number, not {getattr(self, name)}")
 
 
 class Failure(msgspec.Struct, frozen=True):

@@ -86,28 +86,29 @@ class Worker:
 
 def _run_child(settings: Settings, jail: Jail, worker: int) -> NoReturn:
     # Move the channel aside, so that `input` finds nothing and `print` cannot garble a message.
-    with open(os.dup(0), "rb") as requests, open(os.dup(1), "wb") as messages, open(os.devnull, "rb") as nothing:
+    requests, messages = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    with open(os.devnull, "rb") as nothing:
         os.dup2(nothing.fileno(), 0)
-        os.dup2(2, 1)
-        sys.stdin = io.StringIO()
-        sys.stdout = sys.stderr = printing = io.TextIOWrapper(
-            io.FileIO(1, "w", closefd=False), "utf-8", "backslashreplace", newline="\n", line_buffering=True
-        )
+    os.dup2(2, 1)
+    sys.stdin = io.StringIO()
+    sys.stdout = sys.stderr = printing = io.TextIOWrapper(
+        io.FileIO(1, "w", closefd=False), "utf-8", "backslashreplace", newline="\n", line_buffering=True
+    )
 
-        def send(message: object) -> None:
-            with suppress(OSError, ValueError):
-                printing.flush()
-            messages.write(encode_line(message))
-            messages.flush()
+    def send(message: object) -> None:
+        with suppress(OSError, ValueError):
+            printing.flush()
+        messages.write(encode_line(message))
+        messages.flush()
 
-        role = importlib.import_module(_ROLES[settings.role])
-        jail.enter(worker)
-        for line in requests:
-            if line.strip():
-                role.handle(line, settings.limits, send)
-            else:
-                send("ready")
-        os._exit(0)
+    role = importlib.import_module(_ROLES[settings.role])
+    jail.enter(worker)
+    for line in requests:
+        if line.strip():
+            role.handle(line, settings.limits, send)
+        else:
+            send("ready")
+    os._exit(0)
 
 
 def spawned_main(encoded_settings: str, worker: int) -> NoReturn:
@@ -117,7 +118,9 @@ def spawned_main(encoded_settings: str, worker: int) -> NoReturn:
 
 def main() -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-    settings = msgspec.json.decode(sys.stdin.buffer.readline(), type=Settings)
+    if not (line := sys.stdin.buffer.readline()):
+        return
+    settings = msgspec.json.decode(line, type=Settings)
     try:
         Worker(settings).serve()
     finally:
