@@ -1,0 +1,174 @@
+"""The live model: stored replies first, and the rest fetched side by side."""
+
+import logging
+import queue
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Self
+
+import msgspec
+
+from arcsearch.llm.allowance import SHORTEST_REPLY, Purse
+from arcsearch.llm.cache import Entry, ReplyCache, default_folder, request_key
+from arcsearch.llm.constraints import ignored_grammar
+from arcsearch.llm.endpoint import Endpoint, Job
+from arcsearch.llm.ledger import Ledger, LocalLedger
+from arcsearch.llm.messages import BudgetSpent, Reply, Request, Usage
+from arcsearch.llm.settings import Settings
+from arcsearch.llm.transport import Transport
+
+MAX_CHOICES = 16  # in one request
+
+log = logging.getLogger(__name__)
+
+
+class Client:
+    """A `Model` behind an OpenAI-compatible endpoint. Make one for a run and share it among threads.
+
+    Nothing touches the network before the first reply that is not stored.
+    """
+
+    def __init__(self, settings: Settings, ledger: Ledger | None = None, api_key: str | None = None):
+        self.settings = settings
+        self.ledger = ledger or LocalLedger(settings.max_cost, settings.token_budget)
+        self._transport = Transport(settings, api_key)
+        self._endpoint = Endpoint(settings, self._transport, Purse(settings, self.ledger))
+        folder = Path(settings.cache_dir) if settings.cache_dir else default_folder()
+        self._cache = ReplyCache(folder) if settings.cache else None
+        self._claims: set[tuple[str, int]] = set()
+        self._claims_changed = threading.Condition()
+        self._warned_of_grammar = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """End the waits and streams of every thread."""
+        self._endpoint.stop("the client is closed")
+        self._transport.close()
+
+    def spent(self) -> Usage:
+        """What this run has used, failed tries included and stored replies not."""
+        return self.ledger.spent()
+
+    def replies(self, request: Request) -> Iterator[Reply]:
+        key = request_key(self.settings, request)
+        missing = []
+        for sample in dict.fromkeys(request.samples):
+            entry = self._load(key, sample)
+            if entry and entry.cut_at_tokens is None:
+                yield _as_stored(entry)
+            else:
+                missing.append(sample)
+        if missing:
+            yield from self._fetch_all(key, request, missing)
+
+    def _fetch_all(self, key: str, request: Request, samples: list[int]) -> Iterator[Reply]:
+        # A worker posts its replies, then the samples that it leaves to others, or its error.
+        inbox: queue.SimpleQueue[Reply | list[int] | BaseException] = queue.SimpleQueue()
+        abandoned = threading.Event()
+
+        def work(batch: list[int]) -> None:
+            try:
+                inbox.put(self._fetch(key, request, batch, inbox.put, abandoned))
+            except BaseException as error:
+                inbox.put(error)
+
+        running = 0
+        failure: BaseException | None = None
+        try:
+            while samples or running:
+                while samples and running < self.settings.concurrency:
+                    size = MAX_CHOICES if self._endpoint.takes_n else 1
+                    # A daemon, so that Ctrl-C does not wait for a slow server.
+                    threading.Thread(target=work, args=(samples[:size],), daemon=True).start()
+                    samples, running = samples[size:], running + 1
+                news = inbox.get()
+                if isinstance(news, Reply):
+                    yield news
+                    continue
+                running -= 1
+                if isinstance(news, BaseException):
+                    failure = failure or news
+                    abandoned.set()
+                samples = [] if failure or not isinstance(news, list) else news + samples
+        finally:
+            abandoned.set()
+        if failure:
+            raise failure
+
+    def _fetch(
+        self, key: str, request: Request, samples: list[int], post: Callable[[Reply], None], abandoned: threading.Event
+    ) -> list[int]:
+        """Post replies for some of the samples, and give back the rest."""
+
+        def on_reply(entry: Entry) -> None:
+            try:
+                if self._cache:
+                    self._cache.store(key, entry)
+            finally:  # a full disk ends the run, but this reply is paid for
+                self._watch_grammar(request, entry.reply)
+                post(entry.reply)
+
+        def on_fragment(entry: Entry) -> None:
+            if self._cache:
+                self._cache.store_fragment(key, entry)
+
+        with self._claim(key, samples):
+            job = Job(request, samples, on_reply, on_fragment, abandoned)
+            stored = next(filter(None, (self._load(key, sample) for sample in samples)), None)
+            if stored is None:
+                if self._cache:
+                    self._cache.check()
+                return samples[self._endpoint.fetch(job) :]
+            job.samples = [stored.reply.sample]
+            if not self._improve(job, stored):
+                post(_as_stored(stored))
+            return [sample for sample in samples if sample != stored.reply.sample]
+
+    def _improve(self, job: Job, stored: Entry) -> bool:
+        """Ask again for a reply that a cap cut short, if there is now room for one twice as long."""
+        if stored.cut_at_tokens is None:
+            return False
+        asked = job.request.max_tokens or self.settings.max_tokens
+        is_capped = self.settings.max_cost is not None or self.settings.token_budget is not None
+        if is_capped and not asked and stored.cut_at_tokens >= job.default_cap:
+            return False
+        job.floor = max(SHORTEST_REPLY, 2 * stored.cut_at_tokens)
+        try:
+            return self._endpoint.fetch(job) > 0
+        except BudgetSpent:
+            return False
+
+    def _load(self, key: str, sample: int) -> Entry | None:
+        entry = self._cache.load(key, sample) if self._cache else None
+        has_more_time = entry and entry.cut_at_seconds and entry.cut_at_seconds < self.settings.timeout
+        return None if has_more_time else entry
+
+    @contextmanager
+    def _claim(self, key: str, samples: Sequence[int]) -> Iterator[None]:
+        """Make a thread that wants a reply already on its way wait for it, rather than pay again."""
+        claims = {(key, sample) for sample in samples if self._cache}
+        with self._claims_changed:
+            self._claims_changed.wait_for(lambda: self._claims.isdisjoint(claims))
+            self._claims |= claims
+        try:
+            yield
+        finally:
+            with self._claims_changed:
+                self._claims -= claims
+                self._claims_changed.notify_all()
+
+    def _watch_grammar(self, request: Request, reply: Reply) -> None:
+        if request.constrained and not self._warned_of_grammar and ignored_grammar(reply):
+            self._warned_of_grammar = True
+            log.warning("a constrained reply does not parse, so the server may be ignoring the grammar")
+
+
+def _as_stored(entry: Entry) -> Reply:
+    return msgspec.structs.replace(entry.reply, stored=True)
