@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from arcsearch.api import (
         ArcsearchError,
         DslError,
+        EndpointError,
         Grid,
         InputError,
         Program,
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
         load,
         load_all,
         parse,
+        prompt,
         run,
         solve,
     )
@@ -26,6 +28,7 @@ if TYPE_CHECKING:
 __all__ = [
     "ArcsearchError",
     "DslError",
+    "EndpointError",
     "Grid",
     "InputError",
     "Program",
@@ -36,6 +39,7 @@ __all__ = [
     "load",
     "load_all",
     "parse",
+    "prompt",
     "run",
     "solve",
 ]

@@ -4,6 +4,7 @@ import math
 import os
 import warnings
 from collections.abc import Iterable, Mapping
+from contextlib import closing
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -19,14 +20,18 @@ from arcsearch.core.sources import load_tasks
 from arcsearch.core.taskfile import Entry, read_task
 from arcsearch.dsl.program import compile_program
 from arcsearch.grammar.errors import DslError as DslError
+from arcsearch.llm.messages import EndpointError as EndpointError
+from arcsearch.llm.messages import Usage
+from arcsearch.llm.prompts.style import Style
 from arcsearch.search.context import Context
 from arcsearch.search.pool import Batch, Solved
-from arcsearch.search.solvers import mechanisms_named, solver_named
+from arcsearch.search.solvers import DEFAULT_WITH_MODEL, Solver, mechanisms_named, prompts_of, solver_named
 from arcsearch.search.verify import verify
 from arcsearch.view import notebook
 from arcsearch.view.images import Section, to_svg
 from arcsearch.view.panels import grid_panel, task_rows
 from arcsearch.view.results import answer_headline, checked_pairs, tally_text
+from arcsearch.view.text import printable
 
 
 class Grid(np.ndarray[Any, np.dtype[np.int8]]):
@@ -128,12 +133,19 @@ class Result:
 
 
 class Solution:
-    """A solver's answer. `attempts` has two different grids for each test input, even if nothing `fits`."""
+    """A solver's answer. `attempts` has two different grids for each test input, even if nothing `fits`.
+
+    `programs` holds those in the DSL. `source` is the best solution's text, in whichever `language`.
+    """
 
     def __init__(self, task: Task, solved: Solved) -> None:
         self._answer = answer = solved.answer
         self.task = task
-        self.programs = [Program(attempt.program.source) for attempt in answer.programs]
+        runnable = (each for each in answer.programs if each.program.language == "dsl" and each.loaded)
+        self.programs = [Program(attempt.program.source) for attempt in runnable]
+        self.source = answer.programs[0].program.source if answer.programs else None
+        self.language = answer.programs[0].program.language if answer.programs else None
+        self.usage = sum(solved.usage_by_stage().values(), Usage())
         self.program = self.programs[0] if self.programs else None
         self.fits = bool(answer.programs) and answer.programs[0].fits
         self.attempts = [(first.view(Grid), second.view(Grid)) for first, second in answer.attempts]
@@ -142,7 +154,7 @@ class Solution:
         self.seconds = solved.seconds
 
     def __repr__(self) -> str:
-        return f"{answer_headline(self._answer).plain}\n{self.program.source if self.program else ''}".strip()
+        return f"{answer_headline(self._answer).plain}\n{printable(self.source or '')}".strip()
 
     def _repr_html_(self) -> str:
         return notebook.answer_html(self.task._task, self._answer)
@@ -184,19 +196,50 @@ def solve(
     task: TaskLike,
     *,
     time: float = 10.0,
-    solver: str = "search",
+    solver: str | None = None,
     sketch: Program | str | None = None,
     without: Iterable[str] = (),
+    model: str | None = None,
+    **options: Any,
 ) -> Solution:
-    """Search for a program, for at most `time` CPU-seconds. A `sketch` is a program whose holes are to be filled."""
+    """Search for a program, for at most `time` CPU-seconds. A `sketch` is a program whose holes are to be filled.
+
+    With a `model`, that proposes the programs. `options` are those of the command line, such as `base_url`,
+    `language`, `samples` and `max_cost`. Raises EndpointError if the endpoint fails before it has given any reply.
+    """
     if not 0 < time < math.inf:
         raise InputError(f"time: expected a number of seconds above 0, found {time}")
     loaded = load(task)
     checked = parse(sketch) if isinstance(sketch, str) else sketch
     switched_off = mechanisms_named([without] if isinstance(without, str) else without)
     context = Context(seconds=time, without=switched_off, sketch=checked.source if checked else None)
-    batch = Batch([loaded._task.puzzle], solver_named(solver), context)
-    solved = batch.result(next(batch.run()))
+    chosen = solver_named(solver or ("search" if model is None else DEFAULT_WITH_MODEL))
+    if model is None and (chosen.needs_model or options):
+        raise InputError(f"`{solver if chosen.needs_model else next(iter(options))}` needs a model")
+    if chosen.needs_model:
+        solved = _solve_with_model(loaded, chosen, context, {"model": model, **options})
+    else:
+        batch = Batch([loaded._task.puzzle], chosen, context)
+        solved = batch.result(next(batch.run()))
     if solved.failure:
         warnings.warn(f"{loaded.id}: {solved.failure}", stacklevel=2)
     return Solution(loaded, solved)
+
+
+def _solve_with_model(task: Task, solver: Solver, context: Context, options: dict[str, Any]) -> Solved:
+    from arcsearch.search.guided.batch import GuidedBatch
+    from arcsearch.search.guided.connect import connected, read_model_options
+
+    with connected(context, solver, read_model_options(options), dsl_workers=0) as (context, _):
+        batch = GuidedBatch([task._task.puzzle], solver, context, jobs=1)
+        with closing(batch.run()) as finished:
+            solved = batch.result(next(finished))
+    if solved.halt in ("endpoint", "setup") and not solved.exchanges:
+        raise batch.stopped_by or EndpointError(solved.failure)
+    return solved
+
+
+def prompt(task: TaskLike, *, solver: str = DEFAULT_WITH_MODEL, **style: Any) -> str:
+    """The text that a solver would send first. `style` takes `language`, `grid_format` and `constrained`."""
+    conversations = prompts_of(solver, load(task)._task.puzzle, Style(**style))
+    return "\n\n".join(message.content for message in conversations[0])

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from arcsearch.cli.options import prompt_options, unconfined_option
+from arcsearch.cli.options import model_options, prompt_options, unconfined_option
 from arcsearch.cli.status import Status
 
 _TASKS_HELP = (
@@ -34,7 +34,7 @@ def arcsearch() -> None:
 
 @arcsearch.command(epilog=_TASKS_HELP)
 @_tasks
-@click.option("--solver", default="search", show_default=True, metavar="NAME", help="The solver to use.")
+@click.option("--solver", metavar="NAME", help="The solver to use.  [default: search; with --model, refine-code]")
 @click.option(
     "--time",
     "seconds",
@@ -42,27 +42,39 @@ def arcsearch() -> None:
     show_default=True,
     metavar="SECONDS",
     callback=_seconds,
-    help="CPU time for each task.",
+    help="The search's CPU time for each task.",
 )
-@click.option("--jobs", type=click.IntRange(1, 1024), metavar="N", help="Tasks at a time.  [default: all cores]")
+@click.option(
+    "--jobs", type=click.IntRange(1, 1024), metavar="N", help="Tasks at a time.  [default: all cores, or --concurrency]"
+)
 @_json
 @click.option("--out", type=_destination, metavar="FILE", help="Write a Kaggle submission.")
 @click.option("--sketch", metavar="FILE", help="Fill the holes (?) of this program.")
 @click.option("--without", multiple=True, metavar="MECHANISM", help="Switch off a part of the search. Repeatable.")
+@model_options
 def solve(
     specs: tuple[str, ...],
-    solver: str,
+    solver: str | None,
     seconds: float,
     jobs: int | None,
     as_json: bool,
     out: Path | None,
     sketch: str | None,
     without: tuple[str, ...],
+    **options: Any,
 ) -> Status:
     """Find a program for each task and predict its test outputs."""
     from arcsearch.cli.solve import make_context, solve_tasks
 
-    return solve_tasks(specs, solver, make_context(seconds, without, sketch), jobs=jobs, as_json=as_json, out=out)
+    given = {name: value for name, value in options.items() if value is not None and value is not False}
+    if given and "model" not in given:
+        raise click.UsageError(f"--{next(iter(given)).replace('_', '-')} needs --model")
+    context = make_context(seconds, without, sketch)
+    if given and solver != "search":
+        from arcsearch.cli.guided import solve_with_model
+
+        return solve_with_model(specs, solver, context, given, jobs=jobs, as_json=as_json, out=out)
+    return solve_tasks(specs, solver or "search", context, jobs=jobs, as_json=as_json, out=out)
 
 
 @arcsearch.command(epilog=_TASKS_HELP)

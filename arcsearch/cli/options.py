@@ -13,6 +13,10 @@ def _together(*options: Callable[[F], F]) -> Callable[[F], F]:
     return lambda command: reduce(lambda decorated, option: option(decorated), reversed(options), command)
 
 
+def _count(name: str, text: str, low: int = 1, high: int | None = None) -> Callable[[F], F]:
+    return click.option(name, type=click.IntRange(low, high), metavar="N", help=text)
+
+
 unconfined_option = click.option(
     "--unconfined", is_flag=True, help="Run Python even where this machine cannot confine it."
 )
@@ -25,4 +29,33 @@ prompt_options = _together(
         help="How prompts write grids.  [default: lists]",
     ),
     click.option("--constrained", is_flag=True, help="Hold the model's programs to the DSL's grammar."),
+)
+
+# `read_model_options` reads these. Most are named as the fields of the client's settings.
+model_options = _together(
+    click.option("--model", metavar="M", help="Let this model propose the programs."),
+    click.option("--base-url", metavar="URL", help="Its server.  [default: OPENAI_BASE_URL, or OpenAI]"),
+    click.option(
+        "--api", type=click.Choice(["chat", "responses"]), help="[default: responses for OpenAI, otherwise chat]"
+    ),
+    click.option("--backend", metavar="NAME", help="The kind of server, if it is not recognized."),
+    prompt_options,
+    _count("--samples", "Solutions for each task, at most.  [default: the solver's own number]"),
+    _count("--at-once", "Samples in flight for each task, in the direct- and sample- solvers.  [default: 1]", 1, 256),
+    click.option("--temperature", type=float, help="Sent only when given."),
+    click.option("--top-p", type=float, help="Sent only when given."),
+    click.option("--top-k", type=int, help="Sent only when given."),
+    click.option("--reasoning-effort", metavar="LEVEL", help="Sent only when given."),
+    _count("--max-tokens", "Cap on one reply, its reasoning included."),
+    click.option("--max-cost", type=float, metavar="DOLLARS", help="Cap on the cost of the whole run."),
+    _count("--token-budget", "Cap on the input and output tokens of the whole run.", 0),
+    click.option("--price", metavar="IN,OUT[,CACHED]", help="Dollars for a million tokens."),
+    _count("--concurrency", "Requests in flight.  [default: 8]"),
+    _count("--retries", "Further tries after a passing fault.  [default: 5]", 0),
+    click.option("--timeout", type=float, metavar="SECONDS", help="For one whole reply.  [default: 3600]"),
+    click.option("--silence", type=float, metavar="SECONDS", help="A stream this quiet has hung.  [default: 900]"),
+    click.option("--no-stream", is_flag=True, help="Ask for whole replies."),
+    click.option("--cache-dir", metavar="FOLDER", help="Where replies are stored."),
+    click.option("--no-cache", is_flag=True, help="Neither use nor keep stored replies."),
+    unconfined_option,
 )

@@ -5,10 +5,8 @@ from collections.abc import Sequence
 from arcsearch.cli.output import write, write_json
 from arcsearch.cli.status import Status
 from arcsearch.cli.tasks import good_tasks
-from arcsearch.core.errors import InputError
 from arcsearch.llm.prompts.style import GridFormat, Language, Style
-from arcsearch.search.context import Context, Guidance
-from arcsearch.search.solvers import DEFAULT_WITH_MODEL, solver_named
+from arcsearch.search.solvers import DEFAULT_WITH_MODEL, prompts_of
 from arcsearch.view.text import one_line
 
 
@@ -21,13 +19,10 @@ def print_prompts(
     grid_format: GridFormat | None,
     constrained: bool,
 ) -> Status:
-    prompts = solver_named(solver_name or DEFAULT_WITH_MODEL).prompts
-    if prompts is None:
-        raise InputError(f"the solver `{solver_name}` uses no model, so it has no prompt")
-    context = Context(0, guidance=Guidance(Style(language or "dsl", grid_format or "lists", constrained)))
+    style = Style(language or "dsl", grid_format or "lists", constrained)
     tasks, status = good_tasks(specs)
     for task in tasks:
-        conversations = prompts(task.puzzle, context)
+        conversations = prompts_of(solver_name or DEFAULT_WITH_MODEL, task.puzzle, style)
         for conversation in conversations:
             if as_json:
                 messages = [{"role": message.role, "content": message.content} for message in conversation]

@@ -2,6 +2,9 @@
 
 from collections.abc import Iterable
 
+from msgspec.structs import asdict
+
+from arcsearch.search.pool import Solved
 from arcsearch.search.ranking import Answer
 from arcsearch.search.records import Attempt
 
@@ -22,5 +25,25 @@ def _program_record(attempt: Attempt) -> dict[str, object]:
         "train_total": attempt.train_total,
         "outputs": [None if outcome.grid is None else outcome.grid.tolist() for outcome in attempt.test],
         "copied": attempt.copied,
-        "error": next((outcome.kind for outcome in (*attempt.train, *attempt.test) if outcome.kind), None),
+        "error": _error_class(attempt),
     }
+
+
+def model_record(solved: Solved) -> dict[str, object]:
+    candidates = [
+        {
+            "iteration": attempt.iteration,
+            "stage": attempt.stage,
+            "train_passed": attempt.train_passed,
+            "loaded": attempt.loaded,
+            "copied": attempt.copied,
+            "error": _error_class(attempt),
+        }
+        for attempt in solved.candidates
+    ]
+    usage = {stage: asdict(each) for stage, each in solved.usage_by_stage().items()}
+    return {"halt": solved.halt, "replies": len(solved.exchanges), "usage": usage, "candidates": candidates}
+
+
+def _error_class(attempt: Attempt) -> str | None:
+    return next((outcome.kind for outcome in (*attempt.train, *attempt.test) if outcome.kind), None)

@@ -13,7 +13,7 @@ from arcsearch.bench.submissions import check_destination, write_submission
 from arcsearch.cli.output import note, show, warn, write, write_json
 from arcsearch.cli.programs import read_program
 from arcsearch.cli.progress import progress_bar
-from arcsearch.cli.records import task_record
+from arcsearch.cli.records import model_record, task_record
 from arcsearch.cli.score import score_lines
 from arcsearch.cli.status import OutputClosed, Status
 from arcsearch.cli.tasks import good_tasks
@@ -23,7 +23,7 @@ from arcsearch.core.puzzle import Task
 from arcsearch.dsl.program import compile_program
 from arcsearch.grammar.errors import DslError
 from arcsearch.search.context import Context
-from arcsearch.search.pool import Batch, Solved
+from arcsearch.search.pool import Batch, Solved, Solving
 from arcsearch.search.solvers import mechanisms_named, solver_named
 from arcsearch.view.results import answer_report, fit_text, guess_verdict, source_text
 from arcsearch.view.text import counted, one_line
@@ -44,10 +44,17 @@ def solve_tasks(
     specs: Sequence[str], solver_name: str, context: Context, *, jobs: int | None, as_json: bool, out: Path | None
 ) -> Status:
     solver = solver_named(solver_name)
+    if solver.needs_model:
+        raise InputError(f"the solver `{solver_name}` needs --model; `arcsearch prompt` prints its prompt")
     tasks, status = good_tasks(specs)
     if out:
         check_destination(out)
     batch = Batch([task.puzzle for task in tasks], solver, context, jobs)
+    return max(status, run_batch(tasks, batch, as_json=as_json, out=out))
+
+
+def run_batch(tasks: Sequence[Task], batch: Solving, *, as_json: bool, out: Path | None) -> Status:
+    status = Status.DONE
     printer = _Printer(tasks, batch, as_json=as_json, outlive_reader=out is not None)
     try:
         with progress_bar(len(tasks)) as step, closing(batch.run()) as finished:
@@ -84,7 +91,7 @@ def _uninterrupted() -> Iterator[None]:
 class _Printer:
     """Prints results in the order of the tasks, whichever finishes first."""
 
-    def __init__(self, tasks: Sequence[Task], batch: Batch, *, as_json: bool, outlive_reader: bool) -> None:
+    def __init__(self, tasks: Sequence[Task], batch: Solving, *, as_json: bool, outlive_reader: bool) -> None:
         self._tasks = tasks
         self._batch = batch
         self._as_json = as_json
@@ -102,7 +109,11 @@ class _Printer:
 
     def _print(self, index: int) -> None:
         task, solved = self._tasks[index], self._batch.result(index)
-        if solved.failure:
+        if solved.halt:  # the cause is told once, at the end, for all the tasks that share it
+            if not solved.exchanges and not self._as_json:
+                show([Text(f"{one_line(task.id)}  not answered", "yellow")])
+                return
+        elif solved.failure:
             warn(f"{one_line(task.id)}: {solved.failure}; its answer is the best found until then")
         try:
             if self._as_json:
@@ -116,16 +127,19 @@ class _Printer:
 
 def _record(task: Task, solved: Solved) -> dict[str, object]:
     answer = solved.answer
-    return task_record(task.id, answer, answer.programs) | {
+    record = task_record(task.id, answer, answer.programs) | {
         "confidence": round(answer.confidence, 4),
         "confident": answer.confident,
         "stage": answer.programs[0].stage if answer.programs else None,
         "seconds": round(solved.seconds, 4),
         "failure": solved.failure,
     }
+    return record | model_record(solved) if solved.exchanges or solved.halt else record
 
 
 def _verdicts(task: Task, solved: Solved) -> Text:
+    if solved.unfinished:
+        return Text("unfinished, so not scored", "yellow")
     verdicts = map(guess_verdict, solved.answer.attempts, task.answers)
     return Text.assemble("test: ", Text(", ").join(verdicts))
 
@@ -143,9 +157,14 @@ def _in_brief(task: Task, solved: Solved) -> Iterator[RenderableType]:
 
 
 def _summary(tasks: Sequence[Task], results: Sequence[Solved]) -> str:
+    finished = [index for index, solved in enumerate(results) if not solved.unfinished]
+    tasks, results = [tasks[index] for index in finished], [results[index] for index in finished]
+    if not results:
+        return ""
+    unit = "seconds" if any(solved.exchanges for solved in results) else "CPU-seconds"
     fitted = sum(any(best.fits for best in solved.answer.programs[:1]) for solved in results)
     seconds = sum(solved.seconds for solved in results) / len(results)
-    summary = f"\nA program fits {fitted:,} of {len(tasks):,} tasks, at {seconds:.2f} CPU-seconds a task.\n"
+    summary = f"\nA program fits {fitted:,} of {len(tasks):,} tasks, at {seconds:.2f} {unit} a task.\n"
     if not any(map(has_answers, tasks)):
         return summary
     guesses = {task.id: dict(enumerate(solved.answer.attempts)) for task, solved in zip(tasks, results, strict=True)}

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Literal
+from typing import Literal, Protocol
 
 import msgspec
 
@@ -19,8 +19,8 @@ from arcsearch.search.solvers import Solver
 
 _TICK = 0.25
 
-# Why a model gave no more replies. None of these is a wrong answer.
-Halt = Literal["endpoint", "budget", "overflow"]
+# Why a model gave no more replies. None of these is a wrong answer. `setup`: the cache, the sandbox or a setting.
+Halt = Literal["endpoint", "budget", "overflow", "setup"]
 
 
 class Solved(msgspec.Struct, frozen=True, eq=False):
@@ -42,6 +42,15 @@ class Solved(msgspec.Struct, frozen=True, eq=False):
         for each in self.exchanges:
             usage[each.request.stage] = usage.get(each.request.stage, Usage()) + each.reply.usage
         return usage
+
+
+class Solving(Protocol):
+    """Puzzles being solved, by `Batch` or with a model."""
+
+    def run(self) -> Generator[int, None, None]: ...
+    def is_done(self, index: int) -> bool: ...
+    def was_started(self, index: int) -> bool: ...
+    def result(self, index: int) -> Solved: ...
 
 
 @dataclass

@@ -7,7 +7,8 @@ from arcsearch.core.errors import InputError
 from arcsearch.core.puzzle import Puzzle
 from arcsearch.grammar.errors import did_you_mean
 from arcsearch.llm.messages import Message
-from arcsearch.search.context import Context
+from arcsearch.llm.prompts.style import Style
+from arcsearch.search.context import Context, Guidance
 from arcsearch.search.ranking import Answer, choose
 from arcsearch.search.records import Attempt
 from arcsearch.search.symbolic.mechanisms import MECHANISMS
@@ -36,6 +37,13 @@ def solver_named(name: str) -> Solver:
 
     _require("solver", name, [*SOLVERS, *PRESETS])
     return PRESETS[name]
+
+
+def prompts_of(name: str, puzzle: Puzzle, style: Style) -> Sequence[Sequence[Message]]:
+    prompts = solver_named(name).prompts
+    if prompts is None:
+        raise InputError(f"the solver `{name}` uses no model, so it has no prompt")
+    return prompts(puzzle, Context(0, guidance=Guidance(style)))
 
 
 def mechanisms_named(names: Iterable[str]) -> frozenset[str]:

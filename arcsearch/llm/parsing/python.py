@@ -65,7 +65,7 @@ def _is_whole(source: str) -> bool:
 def _without_prose(block: Block) -> str:
     """Keep the unindented lines that begin a statement, each with the lines that continue it."""
     if parse_python(block.text):
-        return block.text
+        return block.text.strip("\n").rstrip()
     first = _FUNCTION.search(block.text)
     margin = first[0][: first[0].index("def")] if first else ""
     chunks: list[list[str]] = []

@@ -1,9 +1,10 @@
 """How a prompt writes grids, and what it asks for."""
 
-from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias, get_args
 
 import msgspec
 
+from arcsearch.core.errors import InputError
 from arcsearch.core.grid import Grid
 
 Language: TypeAlias = Literal["dsl", "python"]
@@ -16,6 +17,13 @@ class Style(msgspec.Struct, frozen=True):
     language: Language = "dsl"
     grid_format: GridFormat = "lists"
     constrained: bool = False  # the server holds the reply to the DSL's grammar, so it can have no prose
+
+    def __post_init__(self) -> None:
+        for what, value, kind in (("language", self.language, Language), ("grid format", self.grid_format, GridFormat)):
+            if value not in get_args(kind):
+                raise InputError(f"there is no {what} {value!r}; choose from {', '.join(get_args(kind))}")
+        if self.constrained and self.language != "dsl":
+            raise InputError("constrained decoding is only for the DSL")
 
 
 def grid_text(grid: Grid, grid_format: GridFormat) -> str:

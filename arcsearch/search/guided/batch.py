@@ -80,7 +80,8 @@ class GuidedBatch:
         except ArcsearchError as error:
             failure, halt = str(error), _halt_of(error)
             self._failures_in_a_row += halt == "endpoint"
-            if isinstance(error, EndpointRefused) or self._failures_in_a_row >= _MOST_FAILURES_IN_A_ROW:
+            is_final = halt == "setup" or isinstance(error, EndpointRefused)
+            if is_final or self._failures_in_a_row >= _MOST_FAILURES_IN_A_ROW:
                 self.stopped_by = self.stopped_by or error
         except Exception as error:
             failure = f"the solver raised {error!r}"
@@ -91,16 +92,18 @@ class GuidedBatch:
         return index
 
     def _refuse_if_stopped(self) -> None:
-        if self.stopped_by or self._closed:
-            raise EndpointError(str(self.stopped_by or "it was interrupted"))
+        if self.stopped_by:
+            raise self.stopped_by
+        if self._closed:
+            raise EndpointError("it was interrupted")
 
 
-def _halt_of(error: ArcsearchError) -> Halt | None:
+def _halt_of(error: ArcsearchError) -> Halt:
     if isinstance(error, BudgetSpent):
         return "budget"
     if isinstance(error, ContextOverflow):
         return "overflow"
-    return "endpoint" if isinstance(error, EndpointError) else None
+    return "endpoint" if isinstance(error, EndpointError) else "setup"
 
 
 class _Recorded:

@@ -5,6 +5,7 @@ import re
 import threading
 from collections.abc import Iterator
 from concurrent.futures import Future
+from functools import partial
 from queue import SimpleQueue
 from typing import Self
 
@@ -44,7 +45,7 @@ class Verifier:
         unconfined: bool = False,
         limits: Limits | None = None,
     ) -> None:
-        self._new_sandbox = lambda: Sandbox(workers, limits, unconfined=unconfined)
+        self._new_sandbox = partial(Sandbox, workers, limits, unconfined=unconfined)
         self._sandbox = self._new_sandbox() if python else None
         self._dsl = _DslPool(dsl_workers)
         self._lock = threading.Lock()

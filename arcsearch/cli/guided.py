@@ -1,0 +1,90 @@
+"""`arcsearch solve --model`."""
+
+import logging
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from arcsearch.bench.submissions import check_destination
+from arcsearch.cli.output import complain, note, warn
+from arcsearch.cli.solve import run_batch
+from arcsearch.cli.status import Status
+from arcsearch.cli.tasks import good_tasks
+from arcsearch.core.machine import usable_cores
+from arcsearch.llm.messages import Usage
+from arcsearch.search.context import Context
+from arcsearch.search.guided.batch import GuidedBatch
+from arcsearch.search.guided.connect import connected, read_model_options
+from arcsearch.search.pool import Halt, Solved
+from arcsearch.search.solvers import DEFAULT_WITH_MODEL, solver_named
+from arcsearch.view.text import counted
+
+_MOST_DSL_WORKERS = 8  # each checks hundreds of programs a second, far more than a model writes
+_STATUSES: dict[Halt, Status] = {
+    "endpoint": Status.ENDPOINT_FAILED,
+    "overflow": Status.ENDPOINT_FAILED,
+    "setup": Status.BAD_INPUT,
+    "budget": Status.DONE,
+}
+
+
+def solve_with_model(
+    specs: Sequence[str],
+    solver_name: str | None,
+    context: Context,
+    given: Mapping[str, Any],
+    *,
+    jobs: int | None,
+    as_json: bool,
+    out: Path | None,
+) -> Status:
+    solver, options = solver_named(solver_name or DEFAULT_WITH_MODEL), read_model_options(given)
+    tasks, status = good_tasks(specs)
+    if out:
+        check_destination(out)
+    dsl_workers = min(usable_cores(), len(tasks) + 1, _MOST_DSL_WORKERS)
+    with _logs_as_warnings(), connected(context, solver, options, dsl_workers=dsl_workers) as (context, client):
+        batch = GuidedBatch([task.puzzle for task in tasks], solver, context, jobs or options.settings.concurrency)
+        status = max(status, run_batch(tasks, batch, as_json=as_json, out=out))
+        results = [batch.result(index) for index in range(len(tasks))]
+    note(_spending_text(results, client.spent()))
+    return max(status, _report_halts(results))
+
+
+def _report_halts(results: Sequence[Solved]) -> Status:
+    """One message for each kind of cause, however many tasks it stopped."""
+    counts = Counter(solved.halt for solved in results if solved.halt)
+    for halt, count in counts.items():
+        cause = next(solved.failure for solved in results if solved.halt == halt)
+        extent = f" ({count:,} of {len(results):,} tasks were cut short)" if len(results) > 1 else ""
+        (warn if _STATUSES[halt] == Status.DONE else complain)(f"{cause}{extent}")
+    return max((_STATUSES[halt] for halt in counts), default=Status.DONE)
+
+
+def _spending_text(results: Sequence[Solved], spent: Usage) -> str:
+    replies = [exchange.reply for solved in results for exchange in solved.exchanges]
+    about = "about " if spent.estimated else ""
+    return (
+        f"Replies: {len(replies):,} ({sum(reply.stored for reply in replies):,} stored earlier). "
+        f"Used {about}{counted(spent.input_tokens, 'input token')} ({spent.cached_tokens:,} cached) and "
+        f"{counted(spent.output_tokens, 'output token')} ({spent.reasoning_tokens:,} reasoning). "
+        f"Cost: {'unknown' if spent.cost is None else f'{about}${spent.cost:,.4f}'}."
+    )
+
+
+class _Warner(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        warn(record.getMessage())
+
+
+@contextmanager
+def _logs_as_warnings() -> Iterator[None]:
+    """They quote the server, so they too must stay plain text."""
+    logger, handler = logging.getLogger("arcsearch"), _Warner(logging.WARNING)
+    logger.addHandler(handler)
+    try:
+        yield
+    finally:
+        logger.removeHandler(handler)

@@ -1,0 +1,70 @@
+"""Getting ready to solve with a model: one client and one verifier for a whole run."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from arcsearch.core.errors import InputError
+from arcsearch.grammar.errors import did_you_mean
+from arcsearch.llm.client import Client
+from arcsearch.llm.prompts.style import Style
+from arcsearch.llm.settings import Price, Settings
+from arcsearch.search.context import Context, Guidance
+from arcsearch.search.guided.checking import Verifier
+from arcsearch.search.solvers import Solver
+
+MOST_SAMPLES = 10_000
+
+
+class ModelOptions(NamedTuple):
+    settings: Settings
+    guidance: Guidance
+    unconfined: bool
+
+
+def read_model_options(options: Mapping[str, Any]) -> ModelOptions:
+    """Sort the options of the command line, or of `solve`, by the part that each is for."""
+    rest = {name: value for name, value in options.items() if value is not None}
+
+    def taken(*names: str) -> dict[str, Any]:
+        return {name: rest.pop(name) for name in names if name in rest}
+
+    guidance = Guidance(Style(**taken(*Style.__struct_fields__)), **taken("samples", "at_once"))
+    unconfined = rest.pop("unconfined", False)
+    rest |= {name.removeprefix("no_"): not value for name, value in taken("no_stream", "no_cache").items()}
+    if "price" in rest:
+        rest["price"] = Price.parse(rest["price"]) if isinstance(rest["price"], str) else Price(*rest["price"])
+    settings = taken(*Settings.__struct_fields__)
+    for name in rest:
+        known = [*Settings.__struct_fields__, *Style.__struct_fields__, "samples", "at_once", "unconfined"]
+        raise InputError(f"there is no option `{name}`{did_you_mean(name, known)}")
+    return ModelOptions(Settings(**settings), guidance, unconfined)
+
+
+@contextmanager
+def connected(
+    context: Context, solver: Solver, options: ModelOptions, *, dsl_workers: int
+) -> Iterator[tuple[Context, Client]]:
+    with Client(options.settings) as client:
+        context = replace(context, guidance=options.guidance, model=client)
+        with with_verifier(context, solver, dsl_workers=dsl_workers, unconfined=options.unconfined) as ready:
+            yield ready, client
+
+
+@contextmanager
+def with_verifier(context: Context, solver: Solver, *, dsl_workers: int, unconfined: bool) -> Iterator[Context]:
+    """Whatever cannot work is refused here, before anything is paid for."""
+    guidance, style = context.guidance, context.guidance.style
+    if context.sketch is not None or context.without:
+        raise InputError("a sketch, and switching off mechanisms, are for the solver `search`")
+    if style.constrained and not solver.writes_code:
+        raise InputError("constrained decoding is only for solvers that write the DSL")
+    for name, count in (("samples", guidance.samples), ("samples at once", guidance.at_once)):
+        if count is not None and not 1 <= count <= MOST_SAMPLES:
+            raise InputError(f"the number of {name} must be between 1 and {MOST_SAMPLES:,}, not {count}")
+    language = style.language if solver.writes_code else None
+    workers = dsl_workers if language == "dsl" else 0
+    with Verifier(dsl_workers=workers, python=language == "python", unconfined=unconfined) as verifier:
+        yield replace(context, checker=verifier)

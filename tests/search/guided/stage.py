@@ -1,0 +1,35 @@
+"""A puzzle whose rule is a left-right flip, and what a model might say about it."""
+
+import re
+
+import numpy as np
+
+from arcsearch.core.puzzle import Pair, Puzzle
+from arcsearch.llm.prompts.style import fenced, grid_text
+
+INPUTS = [np.array(rows, np.int8) for rows in ([[1, 2, 0], [0, 3, 0]], [[4, 0], [5, 6], [0, 7]])]
+TEST = np.array([[8, 0, 0, 9], [2, 2, 1, 0]], np.int8)
+ANSWER = TEST[:, ::-1]
+PUZZLE = Puzzle(tuple(Pair(grid, grid[:, ::-1]) for grid in INPUTS), (TEST,))
+
+SOURCES = {
+    "dsl": {"right": "flip(input, horizontal)", "wrong": "flip(input, vertical)", "large": "scale(input, 2)"},
+    "python": {
+        "right": "def transform(grid):\n    return [row[::-1] for row in grid]",
+        "wrong": "def transform(grid):\n    return grid[::-1]",
+        "large": "def transform(grid):\n    return grid + grid",
+    },
+}
+
+
+def code(which, language="dsl"):
+    return f"Here you are.\n{fenced(SOURCES[language][which], language)}"
+
+
+def grids(*each):
+    return "\n".join(fenced(grid_text(grid, "lists"), "") for grid in each)
+
+
+def shows(text, grid):
+    """In any format."""
+    return "".join(map(str, grid.ravel())) in re.sub(r"[\s,\[\]]", "", text)
