@@ -14,7 +14,7 @@ def classify(error: BaseException) -> Failure:
     if isinstance(error, SyntaxError) and error.filename == FILENAME:
         kind = "IndentationError" if isinstance(error, IndentationError) else "SyntaxError"
         return Failure(kind, error.msg, error.lineno)
-    builtin = next(base for base in type(error).__mro__ if base.__module__ == "builtins")
+    builtin = next(base for base in type(error).__mro__ if base.__module__ == "builtins" and base.__name__[0] != "_")
     lines = [line for frame, line in traceback.walk_tb(error.__traceback__) if frame.f_code.co_filename == FILENAME]
     kind = "RegExpError" if isinstance(error, re.error) else builtin.__name__
     return Failure(kind, _message(error), lines[-1] if lines else None)

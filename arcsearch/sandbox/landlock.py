@@ -9,6 +9,7 @@ from arcsearch.sandbox.kernel import call
 _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446
 _ASK_VERSION = 1
 _PATH_BENEATH = 1
+_O_PATH = getattr(os, "O_PATH", 0)  # absent where there is no Landlock either
 
 WRITE_FILE, READ_FILE, READ_DIR = 1 << 1, 1 << 2, 1 << 3
 _REMOVE_DIR, _REMOVE_FILE, _MAKE_DIR, _MAKE_REG, _REFER, _TRUNCATE = 1 << 4, 1 << 5, 1 << 7, 1 << 8, 1 << 13, 1 << 14
@@ -35,7 +36,7 @@ class Ruleset:
     def allow(self, path: str, rights: int) -> None:
         """Grant rights on a file, or on everything beneath a folder. A path that is not there is passed over."""
         try:
-            target = os.open(path, os.O_PATH)
+            target = os.open(path, _O_PATH)
         except OSError:
             return
         try:

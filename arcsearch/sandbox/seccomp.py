@@ -4,6 +4,7 @@ import ctypes
 import errno
 import os
 import struct
+import sys
 import tempfile
 from collections.abc import Iterator
 
@@ -46,6 +47,8 @@ class _Comparison(ctypes.Structure):
 
 def _conditional() -> Iterator[tuple[str, int, int, int]]:
     """Calls allowed when an argument, masked, has a value."""
+    if sys.platform != "linux":
+        return
     import fcntl
     import socket
     import termios

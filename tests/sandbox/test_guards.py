@@ -122,7 +122,7 @@ def test_no_secret_and_no_open_file_is_inherited(monkeypatch, tmp_path):
 
 def test_one_candidate_leaves_nothing_for_the_next(result):
     first = "open('note', 'w').write('7'); np.left = 1; os.mkdir('locked', 0o300)"
-    deep = "[(os.mkdir('d'), os.chdir('d')) for _ in range(1100)]"
+    deep = "[(os.mkdir('d' * 200), os.chdir('d' * 200)) for _ in range(30)]"  # longer than any path may be
     assert result(doing("open('note', 'w').write('7'); assert open('note').read() == '7'")) == [[1]]
     for statement in (first, deep):
         result(doing(statement))
