@@ -60,6 +60,7 @@ class ReplyCache:
 
     def __init__(self, folder: Path):
         self.folder = folder.expanduser() / f"v{VERSION}"
+        self._damaged: set[Path] = set()
 
     def check(self) -> None:
         """Refuse a folder that cannot keep a reply, before one is paid for."""
@@ -73,7 +74,9 @@ class ReplyCache:
         except (FileNotFoundError, NotADirectoryError):
             return None
         except (OSError, ValueError, msgspec.DecodeError) as error:
-            log.warning("%s: cannot read this stored reply, so it is asked for again: %s", display_name(path), error)
+            if path not in self._damaged:
+                self._damaged.add(path)
+                log.warning("%s: cannot read this stored reply, so asking again: %s", display_name(path), error)
             return None
         return entry if entry.version == VERSION else None
 

@@ -10,7 +10,7 @@ from typing import Self
 
 import msgspec
 
-from arcsearch.llm.allowance import SHORTEST_REPLY, Purse
+from arcsearch.llm.allowance import Purse
 from arcsearch.llm.cache import Entry, ReplyCache, default_folder, request_key
 from arcsearch.llm.constraints import ignored_grammar
 from arcsearch.llm.endpoint import Endpoint, Job
@@ -135,11 +135,7 @@ class Client:
         """Ask again for a reply that a cap cut short, if there is now room for one twice as long."""
         if stored.cut_at_tokens is None:
             return False
-        asked = job.request.max_tokens or self.settings.max_tokens
-        is_capped = self.settings.max_cost is not None or self.settings.token_budget is not None
-        if is_capped and not asked and stored.cut_at_tokens >= job.default_cap:
-            return False
-        job.floor = max(SHORTEST_REPLY, 2 * stored.cut_at_tokens)
+        job.longer_than = stored.cut_at_tokens
         try:
             return self._endpoint.fetch(job) > 0
         except BudgetSpent:

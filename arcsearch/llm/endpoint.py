@@ -14,7 +14,16 @@ from arcsearch.llm.chat_api import ChatAdapter
 from arcsearch.llm.constraints import check_support
 from arcsearch.llm.exchange import Exchange, exchange
 from arcsearch.llm.faults import Fault
-from arcsearch.llm.messages import ContextOverflow, EndpointError, EndpointRefused, Json, Reply, Request, Usage
+from arcsearch.llm.messages import (
+    BudgetSpent,
+    ContextOverflow,
+    EndpointError,
+    EndpointRefused,
+    Json,
+    Reply,
+    Request,
+    Usage,
+)
 from arcsearch.llm.responses_api import ResponsesAdapter
 from arcsearch.llm.settings import Settings
 from arcsearch.llm.tokens import prompt_at_most
@@ -45,8 +54,8 @@ class Job:
     on_reply: Callable[[Entry], None]
     on_fragment: Callable[[Entry], None]
     abandoned: threading.Event  # nobody waits for the replies any more, so no new try starts
-    floor: int = SHORTEST_REPLY
-    default_cap: int = DEFAULT_REPLY_CAP
+    longer_than: int = 0  # the cap that cut a stored reply short, which is not worth redoing with under twice as much
+    default_cap: int = DEFAULT_REPLY_CAP  # lowered when it leaves too little of the context for this prompt
 
 
 class Endpoint:
@@ -55,6 +64,7 @@ class Endpoint:
         self._slots = threading.Semaphore(settings.concurrency)
         self._detecting = threading.Lock()
         self._dialect = backends.Dialect.of(settings.backend) if settings.backend else None
+        self._default_cap = DEFAULT_REPLY_CAP
         self._paused_until = 0.0
         self._stopped = threading.Event()
         self._stop_reason = ""
@@ -123,9 +133,11 @@ class Endpoint:
         if dialect.backend == "ollama":
             backends.check_ollama_context(self._transport, settings.model, request)
         asked_cap = reply_cap(settings, request)
-        cap = asked_cap or (job.default_cap if self._purse.capped else None)
+        cap = asked_cap or (min(job.default_cap, self._default_cap) if self._purse.capped else None)
+        if cap is not None and cap <= job.longer_than:
+            raise BudgetSpent("a longer reply is beyond the cap")
         prompt, choices = prompt_at_most(request), len(job.samples) if self.takes_n else 1
-        allowance = self._purse.allow(prompt, choices, cap, job.floor, self._stopped)
+        allowance = self._purse.allow(prompt, choices, cap, max(SHORTEST_REPLY, 2 * job.longer_than), self._stopped)
         if allowance is None:
             return 0
         usages: list[Usage] = []
@@ -158,7 +170,9 @@ class Endpoint:
             overran = draft.finish is None and result.overran and draft.tokens_seen > (allowance.cap or 0)
             if draft.finish or timed_out or overran:
                 reply = Reply(draft.message, draft.finish or "length", usage, job.samples[delivered])
-                cut_at_tokens = allowance.cap if own_cap and reply.finish == "length" and not timed_out else None
+                # Well short of the cap, it was the context that ran out, and more room would not help.
+                near_cap = 2 * usage.output_tokens > (allowance.cap or 0) and not timed_out
+                cut_at_tokens = allowance.cap if own_cap and reply.finish == "length" and near_cap else None
                 job.on_reply(Entry(VERSION, model, reply, cut_at_tokens, self._settings.timeout if timed_out else None))
                 delivered += 1
             elif draft.tokens_seen:
@@ -171,6 +185,8 @@ class Endpoint:
         renames_cap = "max_tokens" in body and fault.names("max_completion_tokens") and fault.names("instead")
         if chose_cap and blames_cap and not renames_cap and sent_cap > 2 * SHORTEST_REPLY:
             job.default_cap = sent_cap // 2  # the client's own cap is more than this model can write
+            if fault.kind != "overflow":
+                self._default_cap = min(self._default_cap, job.default_cap)
             return True
         if fault.kind == "overflow":
             return False

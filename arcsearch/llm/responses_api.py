@@ -8,7 +8,7 @@ from arcsearch.llm.settings import Settings
 from arcsearch.llm.wire import Draft, count, fragment_tokens, sendable_arguments, tool_name, without_unset
 
 _PROGRAM_TOOL = "write_program"  # OpenAI applies a grammar only to a custom tool's input
-_SMALLEST_CAP = 16  # OpenAI refuses less
+_SMALLEST_OPENAI_CAP = 16
 _TEXT_DELTAS = ("response.output_text.delta", "response.custom_tool_call_input.delta")
 _ENDINGS = ("response.completed", "response.incomplete", "response.failed")
 
@@ -21,8 +21,10 @@ class ResponsesAdapter:
         self._reasoning: list[str] = []
         self._ending: Json | None = None
         self._seen = 0
+        self._cap: int | None = None
 
     def body(self, settings: Settings, dialect: Dialect, request: Request, choices: int, cap: int | None) -> Json:
+        self._cap = max(cap, _SMALLEST_OPENAI_CAP) if cap and dialect.backend == "openai" else cap
         tools = [
             {"type": "function", "name": t.name, "description": t.description, "parameters": t.parameters}
             | {"strict": False}  # the default rewrites the schema to require every field
@@ -32,7 +34,7 @@ class ResponsesAdapter:
             "model": settings.model,
             "input": [item for message in request.messages for item in _outgoing(message)],
             "tools": tools or None,
-            "max_output_tokens": cap and max(cap, _SMALLEST_CAP),
+            "max_output_tokens": self._cap,
             "temperature": settings.temperature,
             "top_p": settings.top_p,
             "top_k": settings.top_k,
@@ -89,6 +91,8 @@ class ResponsesAdapter:
         if response.get("status") == "incomplete":
             reason = (response.get("incomplete_details") or {}).get("reason")
             return "refused" if reason == "content_filter" else "length"
+        if self._cap and self.usage and self.usage.output_tokens >= self._cap:
+            return "length"  # llama.cpp and Ollama call such a response completed
         if any(part.get("refusal") for part in _parts(self._items, "message", "content")):
             return "refused"
         return "tool_calls" if message.tool_calls else "stop"
@@ -128,8 +132,8 @@ def _outgoing(message: Message) -> list[Json]:
         {"type": "function_call", "call_id": call.id, "name": call.name, "arguments": call.arguments}
         for call in message.tool_calls
     ]
-    text = [{"role": message.role, "content": message.content}] if message.content or not calls else []
-    return text + [sent for call in calls for sent in _replayed(call)]
+    text = {"type": "message", "role": message.role, "content": message.content}  # llama.cpp needs the type
+    return ([text] if message.content or not calls else []) + [sent for call in calls for sent in _replayed(call)]
 
 
 def _replayed(item: Json) -> list[Json]:

@@ -7,10 +7,11 @@ both are left out.
 import json
 import os
 import re
+import ssl
 import time
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
 
 from arcsearch.core.errors import InputError
@@ -46,7 +47,8 @@ class Transport:
             raise Fault("key", "no key is set; a local server needs --base-url instead")
         import openai
 
-        return openai.OpenAI(base_url=self.url, api_key=self._key or "none", max_retries=0)
+        http = openai.DefaultHttpxClient(verify=_shared_tls()) if self.url.startswith("http:") else None
+        return openai.OpenAI(base_url=self.url, api_key=self._key or "none", max_retries=0, http_client=http)
 
     def close(self) -> None:
         if "_client" in vars(self):
@@ -70,7 +72,7 @@ class Transport:
         deadline = time.monotonic() + settings.timeout
         resource: Any = client.chat.completions if settings.chosen_api == "chat" else client.responses
         # The body goes as it is: the package's typed path would drop or rewrite what vendors need back.
-        named = {name: body[name] for name in ("model", "stream") if name in body}
+        named: Json = {name: body[name] for name in ("model", "stream") if name in body}
         named |= {"messages": []} if "messages" in body else {}
         timeout = openai.Timeout(silence, connect=min(silence, _CONNECT_SECONDS))
         with (
@@ -120,6 +122,12 @@ class Transport:
             raise Fault("passing" if connected else "unreachable", self._masked(str(message))) from None
         except json.JSONDecodeError:
             raise Fault("rejected", "the answer is not JSON") from None
+
+
+@cache
+def _shared_tls() -> ssl.SSLContext:
+    """Plain HTTP needs certificates only after a redirect, and loading them for each client takes 50 ms."""
+    return ssl.create_default_context()
 
 
 def _received(chunks: Iterator[bytes], deadline: float) -> Iterator[bytes]:

@@ -76,6 +76,8 @@ def _responses_objection(server, items):
     answered = {item["call_id"] for item in items if item.get("type", "").endswith("_output")}
     thought = signed("")
     for item, following in zip(items, [*items[1:], {"role": "user"}], strict=True):
+        if server.backend == "llama.cpp" and item.get("role") == "assistant" and "type" not in item:
+            return 400, "Cannot determine type of 'item'"
         if item.get("type") == "reasoning":
             thought = item.get("encrypted_content")
             if following.get("role") == "user":

@@ -1,0 +1,118 @@
+"""The client against a real server. These check the protocol, never how well a model solves anything.
+
+ARCSEARCH_LIVE_URL=http://127.0.0.1:8080/v1 ARCSEARCH_LIVE_MODEL=name pytest tests/llm/test_live.py
+"""
+
+import json
+import os
+
+import pytest
+
+from arcsearch.grammar.parser import parse
+from arcsearch.llm.backends import detect
+from arcsearch.llm.client import Client
+from arcsearch.llm.messages import BudgetSpent, ContextOverflow, EndpointRefused, Message, Request, Tool, ask
+from arcsearch.llm.settings import Settings
+from arcsearch.llm.tokens import prompt_at_least, prompt_at_most
+from arcsearch.llm.transport import Transport
+
+URL = os.environ.get("ARCSEARCH_LIVE_URL")
+pytestmark = pytest.mark.skipif(not URL, reason="set ARCSEARCH_LIVE_URL and ARCSEARCH_LIVE_MODEL")
+both_apis = pytest.mark.parametrize("api", ["chat", "responses"])
+STORY = "Tell a long story about a fox."
+
+
+def settings(**changes):
+    usual = {"model": os.environ["ARCSEARCH_LIVE_MODEL"], "base_url": URL, "max_tokens": 8, "cache": False}
+    return Settings(**usual | changes)
+
+
+def saying(text, **fields):
+    return Request((Message("user", text),), **fields)
+
+
+def only_on(*backends):
+    if (backend := detect(Transport(settings()))) not in backends:
+        pytest.skip(f"not for {backend}")
+
+
+@both_apis
+@pytest.mark.parametrize("stream", [True, False])
+def test_a_reply_is_counted_and_stops_at_its_cap(api, stream):
+    reply = ask(Client(settings(api=api, stream=stream, temperature=0)), saying(STORY))
+    assert reply.text or reply.message.reasoning
+    assert reply.finish == "length"
+    assert reply.usage.input_tokens > 0 and 0 < reply.usage.output_tokens <= 8
+
+
+@both_apis
+def test_a_conversation_goes_on(api):
+    client = Client(settings(api=api))
+    first = Request((Message("user", "Name a fruit."), Message("assistant", "Pear."), Message("user", "Name a color.")))
+    one = ask(client, first)
+    two = ask(client, Request((*first.messages, one.message, Message("user", "Name another."))))
+    assert two.usage.input_tokens > one.usage.input_tokens
+
+
+def test_samples_arrive_and_are_stored(tmp_path):
+    stored = settings(cache=True, cache_dir=str(tmp_path), temperature=1.5, top_p=1.0)
+    request = saying(STORY, samples=(0, 1, 2))
+    first = {reply.sample: reply.text for reply in Client(stored).replies(request)}
+    assert sorted(first) == [0, 1, 2] and len(set(first.values())) > 1
+    again = Client(stored)
+    assert {reply.sample: reply.text for reply in again.replies(request)} == first
+    assert again.spent().tokens == 0
+
+
+def test_the_estimates_bracket_the_real_count():
+    grid = [[(row * column) % 10 for column in range(6)] for row in range(6)]
+    request = saying(f"Describe the shapes in this grid.\n{grid}", max_tokens=1)
+    assert prompt_at_least(request) <= ask(Client(settings()), request).usage.input_tokens <= prompt_at_most(request)
+
+
+def test_a_token_budget_holds():
+    client = Client(settings(token_budget=200))
+    with pytest.raises(BudgetSpent):
+        list(client.replies(saying(STORY, samples=tuple(range(20)))))
+    assert 0 < client.spent().tokens <= 200
+
+
+@both_apis
+def test_a_long_prompt_is_an_overflow(api):
+    only_on("llama.cpp", "ollama", "vllm")
+    with pytest.raises(ContextOverflow):
+        ask(Client(settings(api=api)), saying("1 2 3 4 5 " * 30_000))
+
+
+def test_an_unknown_model_is_refused():
+    only_on("ollama", "vllm", "openai")  # llama.cpp serves its one model under any name
+    with pytest.raises(EndpointRefused):
+        ask(Client(settings(model="no-such-model")), saying("Hello."))
+
+
+def test_constrained_replies_parse():
+    only_on("llama.cpp", "vllm", "openai")
+    turns = [
+        Message("user", "Paint the blue cells red."),
+        Message("assistant", "input |> paint(cells(blue), red)"),
+        Message("user", "Paint the green cells gray."),
+    ]
+    client = Client(settings(max_tokens=40, temperature=0))
+    program = ask(client, Request(tuple(turns), constrained=True))
+    assert program.finish == "stop" and parse(program.text)
+    # No program begins with a capital, so this shows that the grammar, and not the prompt, is in charge.
+    free, bound = (ask(client, saying(STORY, constrained=flag, max_tokens=6)).text for flag in (False, True))
+    assert free[0].isupper() and not bound[0].isupper()
+
+
+@pytest.mark.skipif(not os.environ.get("ARCSEARCH_LIVE_TOOLS"), reason="needs a model that calls tools")
+@both_apis
+def test_a_tool_call_makes_a_round_trip(api):
+    schema = {"type": "object", "properties": {"city": {"type": "string"}}, "required": ["city"]}
+    request = saying("What is the weather in Oslo?", tools=(Tool("get_weather", "The weather in a city.", schema),))
+    client = Client(settings(api=api, max_tokens=60, temperature=0))
+    reply = ask(client, request)
+    (call,) = reply.message.tool_calls
+    assert (reply.finish, call.name, json.loads(call.arguments)) == ("tool_calls", "get_weather", {"city": "Oslo"})
+    turns = (*request.messages, reply.message, Message("tool", "17 degrees", tool_call_id=call.id))
+    assert ask(client, Request(turns, tools=request.tools, max_tokens=8)).usage.input_tokens > reply.usage.input_tokens
