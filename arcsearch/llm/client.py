@@ -20,6 +20,8 @@ from arcsearch.llm.settings import Settings
 from arcsearch.llm.transport import Transport
 
 MAX_CHOICES = 16  # in one request
+_CLOSED = "the client is closed"
+_POLL_SECONDS = 0.1
 
 log = logging.getLogger(__name__)
 
@@ -40,6 +42,7 @@ class Client:
         self._claims: set[tuple[str, int]] = set()
         self._claims_changed = threading.Condition()
         self._warned_of_grammar = False
+        self._closed = False
 
     def __enter__(self) -> Self:
         return self
@@ -49,7 +52,8 @@ class Client:
 
     def close(self) -> None:
         """End the waits and streams of every thread."""
-        self._endpoint.stop("the client is closed")
+        self._closed = True
+        self._endpoint.stop(_CLOSED)
         self._transport.close()
 
     def spent(self) -> Usage:
@@ -88,7 +92,12 @@ class Client:
                     # A daemon, so that Ctrl-C does not wait for a slow server.
                     threading.Thread(target=work, args=(samples[:size],), daemon=True).start()
                     samples, running = samples[size:], running + 1
-                news = inbox.get()
+                try:
+                    news = inbox.get(timeout=_POLL_SECONDS)
+                except queue.Empty:
+                    if self._closed:  # closing a socket does not wake a worker that is reading from it
+                        raise self._endpoint.stop(_CLOSED) from None
+                    continue
                 if isinstance(news, Reply):
                     yield news
                     continue

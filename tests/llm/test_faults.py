@@ -133,10 +133,11 @@ def test_finished_choices_outlive_a_dropped_stream():
         assert [(reply.sample, reply.text) for reply in replies] == [(0, "a"), (1, "b")]
 
 
-def test_closing_ends_a_wait():
+@pytest.mark.parametrize("step", [Fail(429, headers={"Retry-After": "3000"}), Hang()])
+def test_closing_ends_a_wait(step):
     def script(_):
         threading.Timer(0.05, client.close).start()
-        return Fail(429, headers={"Retry-After": "3000"})
+        return step
 
     with ScriptedServer(script) as server, pytest.raises(EndpointRefused, match="closed"):
         client = Client(server.settings())

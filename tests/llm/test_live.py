@@ -84,6 +84,13 @@ def test_a_long_prompt_is_an_overflow(api):
         ask(Client(settings(api=api)), saying("1 2 3 4 5 " * 30_000))
 
 
+def test_early_turns_are_not_dropped_to_make_room():
+    only_on("llama.cpp", "ollama", "vllm")
+    turns = (Message("user", "1 2 3 4 5 " * 30_000), Message("assistant", "Noted."), Message("user", "Go on."))
+    with pytest.raises(ContextOverflow):
+        ask(Client(settings()), Request(turns))
+
+
 def test_an_unknown_model_is_refused():
     only_on("ollama", "vllm", "openai")  # llama.cpp serves its one model under any name
     with pytest.raises(EndpointRefused):
