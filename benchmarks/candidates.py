@@ -2,8 +2,9 @@
 
     python benchmarks/candidates.py [--workers N] [--count N]
 
-The DSL candidates are the programs in programs/, on their own tasks. The Python candidates are the prompt's worked
-examples, run on those same tasks. Starting the workers is not timed.
+`examples` are the prompt's four worked examples, the same rules in both languages, run on each arc1-train task in turn.
+`library` is every program in programs/ on its own task, the hardest included. Starting the workers is not counted.
+On a busy machine, go by the CPU time.
 """
 
 import argparse
@@ -25,33 +26,39 @@ from arcsearch.search.records import Program
 
 LIBRARY = Path(__file__).parents[1] / "programs"
 
+Job = tuple[Program, Puzzle]
 
-def candidates(language: str, count: int) -> list[tuple[Program, Puzzle]]:
+
+def candidates(language: str, origin: str, count: int) -> list[Job]:
     """Each has a line of its own, so that none is skipped as a duplicate."""
     tasks = [task for task in load_tasks("arc1-train")[0] if (LIBRARY / f"{task.id}.arc").exists()]
-    functions = cycle(example.solved.python for example in all_examples() if example.solved.python)
-    return [
-        (
-            Program("dsl", f"let serial = {number}\n" + (LIBRARY / f"{task.id}.arc").read_text(encoding="utf-8"))
-            if language == "dsl"
-            else Program("python", f"serial = {number}\n{next(functions)}"),
-            task.puzzle,
-        )
-        for number, task in enumerate(islice(cycle(tasks), count))
-    ]
+    examples = cycle(getattr(each.solved, language) for each in all_examples() if each.solved.python)
+    jobs = []
+    for number, task in enumerate(islice(cycle(tasks), count)):
+        source = next(examples) if origin == "examples" else (LIBRARY / f"{task.id}.arc").read_text(encoding="utf-8")
+        serial = f"let serial = {number}" if language == "dsl" else f"serial = {number}"
+        jobs.append((Program(language, f"{serial}\n{source}"), task.puzzle))
+    return jobs
 
 
-def measure(language: str, workers: int, count: int) -> None:
-    warm_up = 8 * workers
-    jobs = candidates(language, count + warm_up)
+def timed(language: str, workers: int, warm_up: list[Job], jobs: list[Job]) -> tuple[float, float]:
+    """Seconds on the clock for the jobs; and of CPU, in all processes, with the start and the warm-up."""
+    before = sum(os.times()[:4])
     with Verifier(workers, dsl_workers=workers if language == "dsl" else 0, python=language == "python") as verifier:
-        list(overlapped(lambda job: verifier.check(*job), jobs[count:], 2 * workers))
+        list(overlapped(lambda job: verifier.check(*job), warm_up, 2 * workers))
         started = time.perf_counter()
-        attempts = list(overlapped(lambda job: verifier.check(*job), jobs[:count], 2 * workers))
+        attempts = list(overlapped(lambda job: verifier.check(*job), jobs, 2 * workers))
         seconds = time.perf_counter() - started
-        ran = verifier.runs - warm_up
-    loaded, fitted = sum(each.loaded for each in attempts), sum(each.fits for each in attempts)
-    print(f"{language:7}{ran / seconds:7.0f} candidates a second  ({ran} run, {loaded} loaded, {fitted} fit)")
+        assert verifier.runs == len(warm_up) + len(jobs) and all(each.loaded for each in attempts)
+    return seconds, sum(os.times()[:4]) - before
+
+
+def measure(language: str, origin: str, workers: int, count: int) -> None:
+    jobs = candidates(language, origin, count + 16 * workers)
+    _, start_up = timed(language, workers, jobs[count:], [])
+    seconds, cpu = timed(language, workers, jobs[count:], jobs[:count])
+    each = 1000 * (cpu - start_up) / count
+    print(f"{language:7}{origin:9}{count / seconds:6.0f} candidates a second  {each:5.1f} ms of CPU each")
 
 
 if __name__ == "__main__":
@@ -59,5 +66,5 @@ if __name__ == "__main__":
     parser.add_argument("--workers", type=int, default=usable_cores())
     parser.add_argument("--count", type=int, default=800)
     options = parser.parse_args()
-    for each in ("dsl", "python"):
-        measure(each, options.workers, options.count)
+    for row in (("python", "examples"), ("dsl", "examples"), ("dsl", "library")):
+        measure(*row, options.workers, options.count)

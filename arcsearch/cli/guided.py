@@ -55,7 +55,7 @@ def solve_with_model(
 
 def _report_halts(results: Sequence[Solved]) -> Status:
     """One message for each kind of cause, however many tasks it stopped."""
-    counts = Counter(solved.halt for solved in results if solved.halt)
+    counts = Counter(solved.halt for solved in results if solved.halt and solved.halt != "interrupted")
     for halt, count in counts.items():
         cause = next(solved.failure for solved in results if solved.halt == halt)
         extent = f" ({count:,} of {len(results):,} tasks were cut short)" if len(results) > 1 else ""

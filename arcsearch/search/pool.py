@@ -20,7 +20,7 @@ from arcsearch.search.solvers import Solver
 _TICK = 0.25
 
 # Why a model gave no more replies. None of these is a wrong answer. `setup`: the cache, the sandbox or a setting.
-Halt = Literal["endpoint", "budget", "overflow", "setup"]
+Halt = Literal["endpoint", "budget", "overflow", "setup", "interrupted"]
 
 
 class Solved(msgspec.Struct, frozen=True, eq=False):

@@ -41,6 +41,7 @@ class Attempt(msgspec.Struct, frozen=True, eq=False):
     seconds: float = 0.0  # CPU time that the solver had used when it found this
     loaded: bool = True  # it parsed, and passed the type checker or defined its function
     copied: bool = False  # it holds the training outputs as literals
+    cut_off: bool = False  # its reply ended at the token limit
     plan: str = ""  # the plan that it was written from
     iteration: int = 0  # its place among a model's solutions, from 1
     usage: Usage = Usage()  # of the replies that made it

@@ -39,7 +39,17 @@ def test_the_program_is_found(language, tag, code, draft, wrapping, newline):
 
 
 @pytest.mark.parametrize("language", ["dsl", "python"])
-@pytest.mark.parametrize("reply", ["", "I cannot see the rule.", "<think>hmm", "```\n[[1]]\n```", "\0\ud800```"])
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "",
+        "I cannot see the rule.",
+        "<think>hmm",
+        "```\n[[1]]\n```",
+        "\0\ud800```",
+        pytest.param("\n" * 10**5 + "`" * 10**5, id="a model that loops"),
+    ],
+)
 def test_no_program(reply, language):
     assert extract_code(reply, language) is None
 

@@ -25,7 +25,7 @@ def test_the_reference_is_whole_and_short():
     reference = dsl_reference()
     for name in PRIMITIVES.keys() - {"[]", "(,)", "in", "and", "or", "not"}:
         assert (f"\n{name}(" if name.isidentifier() else name) in reference
-    assert len(reference) < 16_000  # it runs to just over four characters a token
+    assert len(reference) < 16_200  # 4,000 tokens, at the 4.06 characters a token that o200k_base gives it
 
 
 @each_example

@@ -8,7 +8,9 @@ from arcsearch.grammar.errors import DslError
 from arcsearch.llm.parsing.text import fenced_blocks
 
 _TAGS = ("arc", "dsl")
-_LOOKS_LIKE_CODE = re.compile(r'^\s*(?:let \w+(?:\(.*\))? =|input\s*(?:$|\|>|#)|[a-z_]\w*\(|"[0-9./]+"\s*$)|\|>', re.M)
+_LOOKS_LIKE_CODE = re.compile(
+    r'^[ \t]*(?:let \w+(?:\(.*\))? =|input\s*(?:$|\|>|#)|[a-z_]\w*\(|"[0-9./]+"\s*$)|\|>', re.M
+)
 _MOST_BARE_LINES = 60
 _MOST_TRIALS = 200
 

@@ -10,7 +10,7 @@ from arcsearch.llm.parsing.text import fenced_blocks, readings
 
 _LISTS = r"\[\s*+(?:\[[-\d\s,]++\][\s,]*+)++\]"
 _ROW = r"^[ \t]*+\[?\d[\d ,\t]*+\]?,?[ \t]*+$"
-_GRID = re.compile(rf"(?P<lists>{_LISTS})|(?P<cut>\[\s*+\[[\d\s,\[\]]*+\Z)|{_ROW}(?:\n{_ROW})*+", re.MULTILINE)
+_GRID = re.compile(rf"(?P<lists>{_LISTS})|(?P<cut>\[\s*+\[[\d\s,\[\]]*+)|{_ROW}(?:\n{_ROW})*+", re.MULTILINE)
 
 
 def extract_grids(reply: str, count: int) -> list[Grid | None]:
@@ -24,7 +24,8 @@ def extract_grids(reply: str, count: int) -> list[Grid | None]:
 def _grids_in(text: str) -> Iterator[Grid | None]:
     for match in _GRID.finditer(text):
         if match["cut"]:
-            yield None
+            if match.end() == len(text):
+                yield None
             continue
         rows = re.findall(r"\[([^\[\]]+)\]", match[0]) if match["lists"] else match[0].split("\n")
         cells = [re.findall(r"-?\d+", row) for row in rows]

@@ -110,13 +110,19 @@ def live_statements(module: ast.Module) -> list[ast.stmt]:
     live: list[ast.stmt] = [each for each in module.body if isinstance(each, (*_DEFINITIONS, *_IMPORTS))]
     if not any(isinstance(each, _DEFINITIONS) for each in live):
         return module.body
-    while True:
-        modules = _bound(each for each in live if isinstance(each, _IMPORTS))
-        needed = (_free(live) | set(ENTRY_NAMES) | {"sys"}) - (modules - {"sys"})
-        more = [each for each in module.body if each not in live and _changed(each) & needed and not _is_trial(each)]
-        if not more:
-            return [each for each in module.body if each in live]
-        live += more
+    modules = _bound(each for each in live if isinstance(each, _IMPORTS)) - {"sys"}
+    setters: dict[str, list[ast.stmt]] = {}
+    kept = set(live)
+    for statement in module.body:
+        if statement not in kept and not _is_trial(statement):
+            for name in _changed(statement) - modules:
+                setters.setdefault(name, []).append(statement)
+    needed = {*_free(live), *ENTRY_NAMES, "sys"}  # as in sys.setrecursionlimit
+    while needed:
+        more = setters.pop(needed.pop(), [])
+        kept.update(more)
+        needed |= _free(more)
+    return [each for each in module.body if each in kept]
 
 
 def _is_trial(statement: ast.stmt) -> bool:

@@ -4,10 +4,11 @@ import re
 from textwrap import dedent
 from typing import NamedTuple
 
-_THOUGHT_START = re.compile(r"^\s*<(think|thinking|thought|reasoning)>", re.IGNORECASE | re.MULTILINE)
+# A model that loops repeats one character by the thousand, so no pattern may scan such a run twice.
+_THOUGHT_START = re.compile(r"^[ \t]*<(think|thinking|thought|reasoning)>", re.IGNORECASE | re.MULTILINE)
 _THOUGHT_END = re.compile(r"</(?:think|thinking|thought|reasoning)>", re.IGNORECASE)
-_OPENING = re.compile(r"(?:`{3,}|^[ \t]*~{3,})[ \t]*([\w+#.-]*)[ \t]*$")
-_ONE_LINE = re.compile(r"`{3,}(?:(arc|dsl|python|json)[ \t]+)?([^`]+)`{3,}")
+_OPENING = re.compile(r"(?:(?<!`)`{3,}+|^[ \t]*~{3,}+)[ \t]*+([\w+#.-]*)[ \t]*$")
+_ONE_LINE = re.compile(r"(?<!`)`{3,}+(?:(arc|dsl|python|json)[ \t]+)?([^`]+)`{3,}")
 _CLOSING = re.compile(r"`{3,}|^[ \t]*~{3,}[ \t]*$")
 
 

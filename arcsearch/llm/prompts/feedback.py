@@ -26,6 +26,10 @@ def unusable_text(error: str) -> str:
     return f"It could not be run:\n{error[:_MOST_ERROR_CHARACTERS]}"
 
 
+def cut_off_text() -> str:
+    return "Your reply was cut off at the token limit, so make the next one shorter."
+
+
 def copied_text() -> str:
     return "It holds the training outputs as literals. It must compute them, or it will fail on new inputs."
 

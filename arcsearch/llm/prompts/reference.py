@@ -83,6 +83,7 @@ def _line(entry: Primitive, usual: dict[str, str]) -> str:
 
 def _terse(doc: str) -> str:
     """Without articles, which a model does not miss."""
+    doc = re.sub(r"^(?:Color change|Movement|Extension|[A-Z]\w+ing|Rotation): ", "", doc)  # KAAR's name for an action
     text = re.sub(r"\b(?:[Tt]he|An?|an) |\ba (?!is\b|and\b|that\b|or\b)", "", doc).removesuffix(".")
     return text[0].lower() + text[1:]
 

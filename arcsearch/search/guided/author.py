@@ -13,7 +13,7 @@ from arcsearch.llm.messages import Model, Reply, Request, ask
 from arcsearch.llm.parsing.code import extract_code
 from arcsearch.llm.parsing.grids import extract_grids
 from arcsearch.llm.prompts.dialogue import Conversation, Prompter
-from arcsearch.llm.prompts.feedback import Miss, copied_text, misses_text, unusable_text
+from arcsearch.llm.prompts.feedback import Miss, copied_text, cut_off_text, misses_text, unusable_text
 from arcsearch.search.context import Checker, Context
 from arcsearch.search.guided.overlap import overlapped
 from arcsearch.search.records import Attempt, Outcome, Program, error_text
@@ -62,9 +62,14 @@ class Author:
         return self.credited(attempt, reply, stage)
 
     def credited(self, attempt: Attempt, reply: Reply, stage: str) -> Attempt:
-        return replace(attempt, stage=self.prefix + stage, iteration=reply.sample + 1, usage=reply.usage)
+        attempt = replace(attempt, stage=self.prefix + stage, iteration=reply.sample + 1)
+        return replace(attempt, usage=reply.usage, cut_off=reply.finish == "length")
 
     def feedback(self, attempt: Attempt) -> str:
+        faults = self._faults(attempt)
+        return f"{faults}\n\n{cut_off_text()}" if attempt.cut_off else faults
+
+    def _faults(self, attempt: Attempt) -> str:
         if not attempt.loaded:
             return unusable_text(error_text(attempt.test[0]))
         if attempt.copied:

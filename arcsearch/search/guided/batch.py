@@ -60,7 +60,7 @@ class GuidedBatch:
             return self._solved[index]
         if self.stopped_by:
             return self._concluded(index, 0.0, str(self.stopped_by), _halt_of(self.stopped_by))
-        return self._concluded(index, 0.0, "it was interrupted", None)
+        return self._concluded(index, 0.0, "it was interrupted", "interrupted")
 
     def _concluded(self, index: int, seconds: float, failure: str | None, halt: Halt | None) -> Solved:
         attempts = sorted(self._found.get(index, ()), key=lambda each: each.iteration)

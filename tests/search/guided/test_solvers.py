@@ -106,6 +106,7 @@ def test_a_plan_is_applied_without_sight_of_any_output(solve):
         ("dsl", code("large"), "Pair 1: wrong size, 4x6 where 2x3 is expected"),
         ("dsl", code("wrong"), "(0, 1) is 3 and should be 2"),
         ("dsl", Say("", finish="length"), "cut off at the token limit"),
+        ("python", Say("def transform(grid):\n    out = grid", finish="length"), "make the next one shorter"),
         ("python", "def transform(grid):\n    return grid[9]", "IndexError: line 2"),
     ],
 )
@@ -155,7 +156,7 @@ def test_an_endpoint_failure_is_no_candidate_and_loses_none(solve, fault, halt):
     assert (solved.halt, solved.unfinished, len(solved.candidates)) == (halt, True, 1)
 
 
-def test_a_rerun_is_free_and_samples_stay_separate(solve, tmp_path, verifier):
+def test_a_rerun_is_free_and_samples_stay_separate(tmp_path, verifier):
     with ScriptedServer([GOOD_PLAN, code("wrong"), GOOD_PLAN, code("right")]) as server:
         for _ in range(2):
             with Client(server.settings(cache=True, cache_dir=str(tmp_path))) as client:
