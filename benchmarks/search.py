@@ -1,6 +1,7 @@
 """Score against CPU time, as totals only: python benchmarks/search.py TASKS... --time 0.1 --time 1 --time 10"""
 
 import random
+import re
 import time
 from collections.abc import Sequence
 
@@ -14,6 +15,36 @@ from arcsearch.search.context import Context
 from arcsearch.search.pool import Batch, Solved
 from arcsearch.search.solvers import SOLVERS
 from arcsearch.search.symbolic.mechanisms import MECHANISMS
+
+# How to tell from an answer's program and stage that it may rest on a mechanism. Any answer may rest on the others.
+SIGNS = {
+    "conjunctions": r" [&-] ",
+    "deep-masks": r"(shift|halo|near|interior|border|corners|enclosed|box|fits|ray|between|flood|flip)"
+    r"\((?!cells|filled|in|o\b)",
+    "layers": r"paint\(.*(shift|flip|rotate|cast|spread)\((input|only)|layer",
+    "object-masks": r"(paint|erase|on:).*(objects|parts|panels|pixels|rows|columns|things|chosen)",
+    "marks": r"mark\(|recolor\((?!\{)",
+    "moves": r"(move|copy|draw)\(|\|> flip",
+    "slides": r"slide\(",
+    "stamps": r"stamp\(",
+    "completion": r"(repair|complete|denoise)\(",
+    "templates": r"(imitate|matches)\(",
+    "selection": r"crop\(.*(objects|parts|panels|split|rows|columns|things|model)",
+    "summaries": r"(summarize|arrange|sort)\(|overlay\(.*objects",
+    "inverses": r"inverse",
+    "parts": r"(edit|expand)\(",
+    "facing": r"facing",
+    "keys": r"(table|resize|wallpaper|product)\(",
+    "tallies": r"picture\(|\}\s*\[|blank\(\(area",
+    "rings": r"rings\(",
+    "fixed-points": r"settle",
+    "stages": r"stage",
+}
+
+
+def uses(solved: Solved, mechanism: str) -> bool:
+    texts = (f"{each.stage} {each.program.source}" for each in solved.answer.programs)
+    return any(re.search(SIGNS.get(mechanism, ""), text, re.DOTALL) for text in texts)
 
 
 def solve_all(tasks: Sequence[Task], context: Context, jobs: int) -> list[Solved]:
@@ -36,12 +67,12 @@ def disguised(task: Task) -> Task:
     return Task(task.id, puzzle, tuple(None if grid is None else colors[grid.T.copy()] for grid in task.answers))
 
 
-def report(name: str, tasks: Sequence[Task], seconds: float, jobs: int) -> list[Task]:
+def report(name: str, tasks: Sequence[Task], seconds: float, jobs: int) -> list[tuple[Task, Solved]]:
     """Print one line of totals, and give the tasks solved."""
     start = time.monotonic()
     results = list(zip(tasks, solve_all(tasks, Context(seconds), jobs), strict=True))
     total = score({task.id: dict(enumerate(solved.answer.attempts)) for task, solved in results}, tasks)
-    right = [task for task, solved in results if is_right(task, solved, 2)]
+    right = [(task, solved) for task, solved in results if is_right(task, solved, 2)]
     confident = [is_right(task, solved, 1) for task, solved in results if solved.answer.confident]
     print(
         f"{name}, {len(tasks)} tasks, --time {seconds:g}: pass@2 {total.pass_at_2:.2%}, pass@1 {total.pass_at_1:.2%}, "
@@ -65,7 +96,7 @@ def main(
     sets: Sequence[str], times: Sequence[float], jobs: int, sample: int | None, disguise: bool, ablate: bool
 ) -> None:
     for seconds in times:
-        solved: list[Task] = []
+        solved: list[tuple[Task, Solved]] = []
         for name in sets:
             tasks, errors = load_tasks(name)
             if errors:
@@ -73,9 +104,10 @@ def main(
             chosen = random.Random(0).sample(tasks, min(sample, len(tasks))) if sample else tasks
             solved += report(name, list(map(disguised, chosen)) if disguise else chosen, seconds, jobs)
         for mechanism in MECHANISMS if ablate else ():
-            results = solve_all(solved, Context(seconds, frozenset([mechanism])), jobs)
-            lost = sum(not is_right(task, result, 2) for task, result in zip(solved, results, strict=True))
-            print(f"without {mechanism}: {lost} of {len(solved)} lost", flush=True)
+            tasks = tuple(task for task, result in solved if uses(result, mechanism))
+            results = solve_all(tasks, Context(seconds, frozenset([mechanism])), jobs) if tasks else []
+            lost = sum(not is_right(task, result, 2) for task, result in zip(tasks, results, strict=True))
+            print(f"without {mechanism}: {lost} lost, of the {len(tasks)} solved tasks that may use it", flush=True)
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ from arcsearch.search.symbolic.painter import LEVELS, Painter, Painting
 from arcsearch.search.symbolic.problem import Problem
 from arcsearch.search.symbolic.scene import Grids, distinct, grids_identity
 
-LEVEL_DELAYS = (0, 2, 4, 6, 9, 18)
+LEVEL_DELAYS = (0, 2, 2.4, 6, 9, 18)
 TIER_DELAYS = (0, 1, 5, 18)
 MAX_COST = 42.0
 MAX_PAINTED_CELLS = 100_000  # over all the scenes that get a bank, which is what takes memory

@@ -72,7 +72,9 @@ def legends(scene: Scene) -> Iterator[Term[Grid]]:
         if "multicolor" not in p.text:
             continue
         for test, keep in (("", lambda o: True), (" and area(o) == 2", lambda o: o.area == 2)):
-            lists = [[o.colors for o in items if len(o.colors) == 2 and keep(o)] for items in p.lists]
+            lists: list[list[tuple[int, ...]]] = [
+                [o.colors for o in items if len(o.colors) == 2 and keep(o)] for items in p.lists
+            ]
             text = f"filter({p.text}, o => count(colors(o)) == 2{test})"
             yield from _recolorings(scene, text, lists)
     for text, parts in [*scene.known_keys, *small_parts(scene)]:

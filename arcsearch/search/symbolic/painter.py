@@ -108,6 +108,10 @@ class Painter:
             mask_growth.grow_rings(self.bank)
         for population in populations(self.scene, 0):
             self._object_rules(population, seeds=6)
+        if self.scene.budget.allows("slides") and motion.could_be_movement(self.scene):
+            for population in [*populations(self.scene, 0), *populations(self.scene, 1)[:2]]:
+                if population.text.startswith(("objects", "pixels")):
+                    self._add_starts(motion.slide_starts(population))
 
     def _whole_steps(self) -> None:
         scene, allows = self.scene, self.scene.budget.allows
@@ -125,10 +129,6 @@ class Painter:
             for text, stack in keys.spread_keys(scene):
                 self._add_starts([Term(text, stack)])
                 self.bank.add([Term(f"filled({text})", (stack != scene.backdrop) & scene.inside)], negated=True)
-        if allows("slides"):
-            for population in [*populations(scene, 0), *populations(scene, 1)[:2]]:
-                if population.text.startswith(("objects", "pixels")):
-                    self._add_starts(motion.slide_starts(population))
         if (scene.changed & scene.vacant).any():
             if allows("completion"):
                 self._add_starts(completing.completions(scene))

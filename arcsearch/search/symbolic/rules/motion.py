@@ -179,7 +179,7 @@ def slide_starts(p: Population) -> Iterator[Term[Grid]]:
     left = np.zeros(len(p), bool)
     owners, rows, columns = p.cells
     left[owners[scene.changed[p.example[owners], rows, columns]]] = True
-    if not left.any() or not _keeps_cells(scene):
+    if not left.any():
         return
     guards = guards_of(p)
     covering = np.flatnonzero(guards.matrix[:, left].all(axis=1))
@@ -192,7 +192,7 @@ def slide_starts(p: Population) -> Iterator[Term[Grid]]:
                 yield Term(f"input |> slide({guards.texts[guard]}, {each(text)})", scene.stacked(slid))
 
 
-def _keeps_cells(scene: Scene) -> bool:
+def could_be_movement(scene: Scene) -> bool:
     """Whether some filled cells are emptied and some empty ones filled, as any movement does."""
     emptied = scene.changed & (scene.goal == scene.backdrop)
     return bool(emptied.any() and (scene.changed & scene.vacant).any())
