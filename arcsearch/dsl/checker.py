@@ -150,7 +150,7 @@ class Checker:
         steps = [self.infer(node.head, scope, self._guesses.choose([types.GRID, None]) if is_open else None)]
         for stage in node.stages:
             carried = terms.Variable(steps[-1].type, steps[-1].node, PIPED)
-            piped = Given(None, steps[-1].node, carried, piped=True)
+            piped = Given(None, node.stages[len(steps) - 2] if len(steps) > 1 else node.head, carried, piped=True)
             given = [piped, *(self._given(each.name, each.value, scope) for each in stage.arguments)]
             steps.append(self._call(stage.name, given, stage, scope))
         return terms.Bind(steps[-1].type, node, tuple((PIPED, step) for step in steps[:-1]), steps[-1])
