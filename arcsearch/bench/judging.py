@@ -1,0 +1,77 @@
+"""From what a solver returns to what a run stores. Only here do its outputs meet the test answers."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from arcsearch.bench.records import Candidate, Output, Result, Transcript, Turn, rows_of
+from arcsearch.bench.scoring import right_attempt
+from arcsearch.bench.submissions import Guesses
+from arcsearch.core.grid import Grid, same_grid
+from arcsearch.core.puzzle import Task
+from arcsearch.llm.messages import Message
+from arcsearch.search.pool import Solved
+from arcsearch.search.records import Attempt, Exchange, Outcome
+
+
+def result_of_guesses(task: Task, guesses: Sequence[Guesses]) -> Result:
+    attempts = tuple(tuple(None if grid is None else rows_of(grid) for grid in each[:2]) for each in guesses)
+    pairs = zip(guesses, task.answers, strict=True)
+    return Result(task.id, attempts, tuple(None if answer is None else right_attempt(g, answer) for g, answer in pairs))
+
+
+def result_of(task: Task, solved: Solved) -> Result:
+    answer = solved.answer
+    attempts = list(dict.fromkeys((*solved.candidates, *answer.programs)))
+    return replace(
+        result_of_guesses(task, answer.attempts),
+        candidates=tuple(_candidate(task, attempt) for attempt in attempts),
+        chosen=tuple(map(attempts.index, answer.programs)),
+        confidence=round(answer.confidence, 4),
+        seconds=round(solved.seconds, 4),
+        usage=solved.usage_by_stage(),
+        tool_calls=tuple(len(exchange.reply.message.tool_calls) for exchange in solved.exchanges),
+        failure=solved.failure,
+        halt=solved.halt,
+        unfinished=solved.unfinished,
+    )
+
+
+def transcript_of(task: Task, exchanges: Sequence[Exchange]) -> Transcript:
+    positions: dict[Message, int] = {}
+
+    def position(message: Message) -> int:
+        return positions.setdefault(replace(message, replay=None), len(positions))
+
+    def turn(exchange: Exchange) -> Turn:
+        prompt, reply = tuple(map(position, exchange.request.messages)), exchange.reply
+        stage = exchange.request.stage
+        return Turn(stage, prompt, position(reply.message), reply.sample, reply.finish, reply.usage, reply.stored)
+
+    turns = tuple(map(turn, exchanges))
+    return Transcript(task.id, tuple(positions), turns)
+
+
+def _candidate(task: Task, attempt: Attempt) -> Candidate:
+    train = (_output(outcome, pair.output) for outcome, pair in zip(attempt.train, task.puzzle.train, strict=False))
+    return Candidate(
+        language=attempt.program.language,
+        source=attempt.program.source,
+        train=tuple(Output(right=True) if output.right else output for output in train),
+        test=tuple(map(_output, attempt.test, task.answers)),
+        fits=attempt.fits,
+        stage=attempt.stage,
+        iteration=attempt.iteration,
+        loaded=attempt.loaded,
+        copied=attempt.copied,
+        cut_off=attempt.cut_off,
+        plan=attempt.plan,
+        seconds=round(attempt.seconds, 4),
+        usage=attempt.usage,
+    )
+
+
+def _output(outcome: Outcome, expected: Grid | None) -> Output:
+    if outcome.grid is None:
+        return Output(kind=outcome.kind, error=outcome.error)
+    return Output(expected is not None and same_grid(outcome.grid, expected), rows_of(outcome.grid))

@@ -1,0 +1,150 @@
+"""What a run folder holds. These are stored files: a new field needs a default, and any other change a new `FORMAT`."""
+
+from typing import Any, Literal, Self, TypeAlias
+
+import msgspec
+import numpy as np
+
+from arcsearch.core.grid import Grid
+from arcsearch.core.puzzle import Pair, Puzzle, Task
+from arcsearch.llm.messages import Finish, Message, Usage
+
+FORMAT = 1
+
+Rows: TypeAlias = str  # a grid as `012|345`, which is far quicker to read back than nested lists
+
+
+def rows_of(grid: Grid) -> Rows:
+    return b"|".join(row.tobytes() for row in (grid + ord("0")).astype(np.uint8)).decode()
+
+
+def grid_of(rows: Rows) -> Grid:
+    cells = np.frombuffer(rows.replace("|", "").encode(), np.int8) - np.int8(ord("0"))
+    return cells.reshape(rows.count("|") + 1, -1)
+
+
+class Column(msgspec.Struct, frozen=True):
+    """One way of answering the tasks: a solver with its language and model, or something imported."""
+
+    name: str  # distinct within a run
+    kind: Literal["search", "model", "replies", "submission", "programs"]
+    solver: str | None = None
+    language: str | None = None
+    model: str | None = None
+    settings: dict[str, Any] = {}  # all that can change an answer
+
+
+class Session(msgspec.Struct, frozen=True):
+    """One start of the command."""
+
+    started: str  # ISO 8601
+    versions: dict[str, str]  # of arcsearch, Python and the libraries that affect results
+    options: dict[str, Any] = {}  # those that may change on resuming: caps, jobs, retries
+
+
+class Manifest(msgspec.Struct, frozen=True):
+    format: int
+    source: tuple[str, ...]  # TASKS as given
+    fingerprint: str  # of the chosen tasks' ids, grids and answers
+    columns: tuple[Column, ...]
+    sample: int | None = None
+    seed: int | None = None
+    sessions: tuple[Session, ...] = ()
+
+
+class StoredTask(msgspec.Struct, frozen=True):
+    id: str
+    category: str
+    train: tuple[tuple[Rows, Rows], ...]
+    test: tuple[tuple[Rows, Rows | None], ...]
+
+    @classmethod
+    def of(cls, task: Task) -> Self:
+        train = tuple((rows_of(pair.input), rows_of(pair.output)) for pair in task.puzzle.train)
+        answers = (None if answer is None else rows_of(answer) for answer in task.answers)
+        return cls(task.id, task.category, train, tuple(zip(map(rows_of, task.puzzle.test), answers, strict=True)))
+
+    def to_task(self) -> Task:
+        train = tuple(Pair(grid_of(before), grid_of(after)) for before, after in self.train)
+        answers = tuple(None if answer is None else grid_of(answer) for _, answer in self.test)
+        return Task(self.id, Puzzle(train, tuple(grid_of(rows) for rows, _ in self.test)), answers, self.category)
+
+
+class Output(msgspec.Struct, frozen=True, omit_defaults=True):
+    """A candidate's result on one input."""
+
+    right: bool = False
+    grid: Rows | None = None  # left out for a training pair that is right
+    kind: str | None = None  # the error's class: SyntaxError, IndexError, Timeout, NoProgram, ...
+    error: str | None = None
+
+    @property
+    def executed(self) -> bool:
+        return self.right or self.grid is not None
+
+
+class Candidate(msgspec.Struct, frozen=True, omit_defaults=True):
+    """One program that a solver proposed. `train` is empty where nothing could check it."""
+
+    language: str  # dsl, python, plan or grid
+    source: str
+    train: tuple[Output, ...]
+    test: tuple[Output, ...]
+    fits: bool  # it passed every training pair
+    stage: str = ""
+    iteration: int = 0  # its place among a model's solutions, from 1; 0 for the search's
+    loaded: bool = True  # it parsed, and passed the type checker or defined its function
+    copied: bool = False  # it holds the training outputs as literals
+    cut_off: bool = False
+    plan: str = ""
+    seconds: float = 0.0  # that the solver had used when it found this
+    usage: Usage = Usage()  # of the replies that made it
+
+    @property
+    def right(self) -> bool:
+        return all(output.right for output in self.test)
+
+
+class Result(msgspec.Struct, frozen=True, omit_defaults=True):
+    """One column's answer to one task."""
+
+    task: str
+    attempts: tuple[tuple[Rows | None, ...], ...]  # for each test input, up to two grids
+    right: tuple[int | None, ...]  # for each test input, which attempt is exact: 1, 2 or neither
+    candidates: tuple[Candidate, ...] = ()  # a model's, in order; of the search, only those behind the answer
+    chosen: tuple[int, ...] = ()  # the candidates behind the answer, best first
+    confidence: float = 0.0
+    seconds: float = 0.0  # of CPU; with a model, of waiting too
+    usage: dict[str, Usage] = {}  # by stage; stored replies count at what they first cost
+    tool_calls: tuple[int, ...] = ()  # in each of the model's replies
+    failure: str | None = None  # why the solver stopped short
+    halt: str | None = None  # endpoint, budget, overflow, setup or interrupted
+    unfinished: bool = False  # the model was stopped, so this is not a wrong answer
+
+    @property
+    def best(self) -> Candidate | None:
+        return self.candidates[self.chosen[0]] if self.chosen else None
+
+    @property
+    def total_usage(self) -> Usage:
+        return sum(self.usage.values(), Usage())
+
+
+class Turn(msgspec.Struct, frozen=True, omit_defaults=True):
+    """One reply. `prompt` and `reply` are positions in the transcript's `messages`."""
+
+    stage: str
+    prompt: tuple[int, ...]
+    reply: int
+    sample: int = 0
+    finish: Finish = "stop"
+    usage: Usage = Usage()
+    stored: bool = False
+
+
+class Transcript(msgspec.Struct, frozen=True):
+    """All that was said about one task, with each different message stored once."""
+
+    task: str
+    messages: tuple[Message, ...]
+    turns: tuple[Turn, ...]
