@@ -11,6 +11,7 @@ from arcsearch.grammar import diagnosis
 from arcsearch.grammar import tree as t
 from arcsearch.grammar.errors import DslError, LimitError
 
+_WORDS = {"NAME", "TYPE", "INT", "PICTURE"}
 _LEAVES = {"name", "number", "picture", "hole"}
 _PARTS = {"argument", "entry", "let", "helper", "parameter"}
 _BRACKETED = {"group", "call", "items", "table", "vector", "index", "start"}
@@ -27,7 +28,8 @@ def grammar_text() -> str:
 
 @cache
 def _lark() -> Lark:
-    return Lark(grammar_text(), parser="lalr", lexer="basic", propagate_positions=True)
+    # Spans come from the tokens, because having Lark carry positions up the tree is slow.
+    return Lark(grammar_text(), parser="lalr", lexer="basic", keep_all_tokens=True)
 
 
 def parse(source: str) -> t.Block:
@@ -43,7 +45,7 @@ def parse(source: str) -> t.Block:
         if token.type == "$END":
             raise diagnosis.unexpected_end(source, token.end_pos or 0, accepted) from None
         raise diagnosis.unexpected_token(source, token.strip(), token.end_pos or 0, accepted) from None
-    block: t.Block = _build(parsed, source, 0, counts=False)
+    block: t.Block = _build(parsed, 0, counts=False)
     return block
 
 
@@ -53,34 +55,39 @@ def comments(source: str) -> list[Comment]:
     return [Comment(number, (mark + text).rstrip()) for number, (_, mark, text) in enumerate(parts, 1) if mark]
 
 
-def _span(parsed: Tree[Token], source: str) -> t.Span:
-    meta = parsed.meta
-    line, column = meta.line, meta.column
-    if source[meta.start_pos] == "\n":  # the token of a bracket that begins a line holds the line break
-        bracket = meta.start_pos + 1
-        while source[bracket] in " \t":
-            bracket += 1
-        line, column = line + 1, bracket - meta.start_pos
-    return t.Span(line, column, meta.end_line, meta.end_column)
+def _outermost(parsed: Tree[Token] | Token, side: int) -> Token:
+    while isinstance(parsed, Tree):
+        parsed = parsed.children[side]
+    return parsed
 
 
-def _build(parsed: Tree[Token], source: str, depth: int, counts: bool) -> Any:
-    rule, span = parsed.data, _span(parsed, source)
+def _span(parsed: Tree[Token]) -> t.Span:
+    first, last = _outermost(parsed, 0), _outermost(parsed, -1)
+    line, column = first.line or 1, first.column or 1
+    if first[0] == "\n":  # the token of a bracket that begins a line holds the line break
+        line, column = line + 1, len(first) - 1
+    return t.Span(line, column, last.end_line or 1, last.end_column or 1)
+
+
+def _build(parsed: Tree[Token], depth: int, counts: bool) -> Any:
+    rule, span = parsed.data, _span(parsed)
     depth += counts and _nests(parsed)
     if depth > MAX_NESTING:
         advice = "each bracket, call and operator is a level, so name some parts with `let`"
         raise LimitError(f"the program nests deeper than the limit of {MAX_NESTING}; {advice}", span)
     parts = []
-    for position, child in enumerate(parsed.children):
+    is_operation = rule in ("binary", "unary")
+    kept = (each for each in parsed.children if isinstance(each, Tree) or is_operation or each.type in _WORDS)
+    for position, child in enumerate(kept):
         is_own = rule == ("pipe" if position else "function")  # stages and parameters are no level of their own
-        parts.append(_build(child, source, depth, not is_own) if isinstance(child, Tree) else str(child))
+        parts.append(_build(child, depth, not is_own) if isinstance(child, Tree) else str(child))
     return _node(rule, parts, span)
 
 
 def _nests(parsed: Tree[Token]) -> bool:
     """`(a + b)` is one level, or else formatting could make a program deeper."""
     if parsed.data == "group":
-        inner = parsed.children[0]
+        inner = parsed.children[1]
         return isinstance(inner, Tree) and inner.data in _LEAVES | _BRACKETED
     return parsed.data not in _LEAVES | _PARTS
 
