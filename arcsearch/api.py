@@ -22,7 +22,6 @@ from arcsearch.dsl.program import compile_program
 from arcsearch.grammar.errors import DslError as DslError
 from arcsearch.llm.messages import EndpointError as EndpointError
 from arcsearch.llm.messages import Usage
-from arcsearch.llm.prompts.style import Style
 from arcsearch.search.context import Context
 from arcsearch.search.pool import Batch, Solved
 from arcsearch.search.solvers import DEFAULT_WITH_MODEL, Solver, mechanisms_named, prompts_of, solver_named
@@ -145,6 +144,7 @@ class Solution:
         self.programs = [Program(attempt.program.source) for attempt in runnable]
         self.source = answer.programs[0].program.source if answer.programs else None
         self.language = answer.programs[0].program.language if answer.programs else None
+        self.stage = answer.programs[0].stage if answer.programs else None
         self.usage = sum(solved.usage_by_stage().values(), Usage())
         self.program = self.programs[0] if self.programs else None
         self.fits = bool(answer.programs) and answer.programs[0].fits
@@ -205,7 +205,7 @@ def solve(
     """Search for a program, for at most `time` CPU-seconds. A `sketch` is a program whose holes are to be filled.
 
     With a `model`, that proposes the programs. `options` are those of the command line, such as `base_url`,
-    `language`, `samples` and `max_cost`. Raises EndpointError if the endpoint fails before it has given any reply.
+    `language`, `samples` and `max_cost`. Raises EndpointError if the endpoint fails and there is no answer at all.
     """
     if not 0 < time < math.inf:
         raise InputError(f"time: expected a number of seconds above 0, found {time}")
@@ -234,12 +234,12 @@ def _solve_with_model(task: Task, solver: Solver, context: Context, options: dic
         batch = GuidedBatch([task._task.puzzle], solver, context, jobs=1)
         with closing(batch.run()) as finished:
             solved = batch.result(next(finished))
-    if solved.halt in ("endpoint", "setup") and not solved.exchanges:
+    if not solved.exchanges and (solved.halt == "setup" or (solved.halt == "endpoint" and not solved.candidates)):
         raise batch.stopped_by or EndpointError(solved.failure)
     return solved
 
 
 def prompt(task: TaskLike, *, solver: str = DEFAULT_WITH_MODEL, **style: Any) -> str:
     """The text that a solver would send first. `style` takes `language`, `grid_format` and `constrained`."""
-    conversations = prompts_of(solver, load(task)._task.puzzle, Style(**style))
-    return "\n\n".join(message.content for message in conversations[0])
+    requests = prompts_of(solver, load(task)._task.puzzle, **style)
+    return "\n\n".join(message.content for message in requests[0].messages)

@@ -29,6 +29,8 @@ prompt_options = _together(
         help="How prompts write grids.  [default: lists]",
     ),
     click.option("--constrained", is_flag=True, help="Hold the model's programs to the DSL's grammar."),
+    click.option("--abstractions", metavar="N|NAME,...", help="For KAAR: how many to try, or which.  [default: all]"),
+    _count("--prior-tokens", "For KAAR: cap on the priors in one prompt.  [default: 12000]"),
 )
 
 # `read_model_options` reads these. Most are named as the fields of the client's settings.
@@ -42,6 +44,7 @@ model_options = _together(
     prompt_options,
     _count("--samples", "Solutions for each task, at most.  [default: the solver's own number]"),
     _count("--at-once", "Samples in flight for each task, in the direct- and sample- solvers.  [default: 1]", 1, 256),
+    _count("--iterations", "For KAAR: solutions after each level of priors.  [default: 4]"),
     click.option("--temperature", type=float, help="Sent only when given."),
     click.option("--top-p", type=float, help="Sent only when given."),
     click.option("--top-k", type=int, help="Sent only when given."),

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from msgspec import to_builtins
 from msgspec.structs import asdict
 
 from arcsearch.search.pool import Solved
@@ -26,6 +27,7 @@ def _program_record(attempt: Attempt) -> dict[str, object]:
         "outputs": [None if outcome.grid is None else outcome.grid.tolist() for outcome in attempt.test],
         "copied": attempt.copied,
         "error": _error_class(attempt),
+        "stage": attempt.stage,
     }
 
 
@@ -42,7 +44,8 @@ def model_record(solved: Solved) -> dict[str, object]:
         for attempt in solved.candidates
     ]
     usage = {stage: asdict(each) for stage, each in solved.usage_by_stage().items()}
-    return {"halt": solved.halt, "replies": len(solved.exchanges), "usage": usage, "candidates": candidates}
+    events = {"events": to_builtins(solved.events)} if solved.events else {}
+    return {"halt": solved.halt, "replies": len(solved.exchanges), "usage": usage, "candidates": candidates} | events
 
 
 def _error_class(attempt: Attempt) -> str | None:

@@ -1,13 +1,17 @@
 """What a solver is given besides the puzzle."""
 
-from typing import Protocol
+from collections.abc import Callable
+from typing import Protocol, TypeVar
 
 import msgspec
 
 from arcsearch.core.puzzle import Puzzle
 from arcsearch.llm.messages import Model
 from arcsearch.llm.prompts.style import Style
-from arcsearch.search.records import Attempt, Program
+from arcsearch.search.guided.kaar.options import Augmentation
+from arcsearch.search.records import Attempt, Event, Program
+
+Result = TypeVar("Result")
 
 
 class Checker(Protocol):
@@ -16,12 +20,19 @@ class Checker(Protocol):
     def check(self, program: Program, puzzle: Puzzle) -> Attempt: ...
 
 
+class Workers(Protocol):
+    """Runs a job where no other work shares its CPU clock. Any number of threads may call it at once."""
+
+    def run(self, job: Callable[[], Result], patience: float) -> Result: ...
+
+
 class Guidance(msgspec.Struct, frozen=True):
     """How to use a model. It is plain data, so that a run can record it."""
 
     style: Style = Style()
     samples: int | None = None  # solutions for each task, in place of the solver's own number
     at_once: int = 1  # samples in flight, for the solvers that stop at the first fit
+    augmentation: Augmentation = Augmentation()  # for KAAR
 
 
 class Context(msgspec.Struct, frozen=True):
@@ -31,3 +42,5 @@ class Context(msgspec.Struct, frozen=True):
     guidance: Guidance = Guidance()
     model: Model | None = None
     checker: Checker | None = None
+    crew: Workers | None = None  # for a guided solver's symbolic work
+    record: Callable[[Event], None] | None = None

@@ -14,7 +14,7 @@ from arcsearch.core.puzzle import Puzzle
 from arcsearch.llm.messages import Usage
 from arcsearch.search.context import Context
 from arcsearch.search.ranking import Answer
-from arcsearch.search.records import Attempt, Exchange
+from arcsearch.search.records import Attempt, Event, Exchange
 from arcsearch.search.solvers import Solver
 
 _TICK = 0.25
@@ -30,6 +30,7 @@ class Solved(msgspec.Struct, frozen=True, eq=False):
     halt: Halt | None = None
     candidates: tuple[Attempt, ...] = ()  # all of a model's solutions, in order
     exchanges: tuple[Exchange, ...] = ()
+    events: tuple[Event, ...] = ()
 
     @property
     def unfinished(self) -> bool:

@@ -51,6 +51,10 @@ class Attempt(msgspec.Struct, frozen=True, eq=False):
         return self.train_passed == self.train_total
 
 
+class Event(msgspec.Struct, frozen=True, tag_field="event"):
+    """Something that a solver did and that its attempts do not show. Each kind is a subclass with a tag."""
+
+
 class Exchange(msgspec.Struct, frozen=True):
     """One reply, with the request that it answers."""
 

@@ -1,14 +1,15 @@
 """The solver table. A new solver is one entry."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from arcsearch.core.errors import InputError
 from arcsearch.core.puzzle import Puzzle
 from arcsearch.grammar.errors import did_you_mean
-from arcsearch.llm.messages import Message
+from arcsearch.llm.messages import Message, Request
 from arcsearch.llm.prompts.style import Style
 from arcsearch.search.context import Context, Guidance
+from arcsearch.search.guided.kaar.options import Augmentation
 from arcsearch.search.ranking import Answer, choose
 from arcsearch.search.records import Attempt
 from arcsearch.search.symbolic.mechanisms import MECHANISMS
@@ -18,8 +19,11 @@ from arcsearch.search.symbolic.solver import search
 class Solver(NamedTuple):
     propose: Callable[[Puzzle, Context], Iterable[Attempt]]
     choose: Callable[[Sequence[Attempt], Puzzle], Answer]  # must also answer when there are no attempts
-    prompts: Callable[[Puzzle, Context], Sequence[Sequence[Message]]] | None = None  # those that need no reply first
+    # Those that need no reply first. Where there are several, each is a `Request`, whose stage names it.
+    prompts: Callable[[Puzzle, Context], Sequence[Sequence[Message] | Request]] | None = None
     writes_code: bool = True
+    uses_priors: bool = False
+    searches: bool = False  # it runs the symbolic search too, so it has an answer without any reply
 
     @property
     def needs_model(self) -> bool:
@@ -33,17 +37,30 @@ DEFAULT_WITH_MODEL = "refine-code"
 def solver_named(name: str) -> Solver:
     if name in SOLVERS:
         return SOLVERS[name]
+    from arcsearch.search.guided.hybrid.solver import HYBRID
+    from arcsearch.search.guided.kaar.solver import KAAR_SOLVERS
     from arcsearch.search.guided.presets import PRESETS  # only now, so that the search starts without them
 
-    _require("solver", name, [*SOLVERS, *PRESETS])
-    return PRESETS[name]
+    guided = {"hybrid": HYBRID} | PRESETS | KAAR_SOLVERS
+    _require("solver", name, [*SOLVERS, *guided])
+    return guided[name]
 
 
-def prompts_of(name: str, puzzle: Puzzle, style: Style) -> Sequence[Sequence[Message]]:
-    prompts = solver_named(name).prompts
-    if prompts is None:
+def prompts_of(name: str, puzzle: Puzzle, **options: Any) -> list[Request]:
+    """`options` are the fields of `Style` and of `Augmentation`; None stands for the default."""
+    solver, given = solver_named(name), {key: value for key, value in options.items() if value is not None}
+    if solver.prompts is None:
         raise InputError(f"the solver `{name}` uses no model, so it has no prompt")
-    return prompts(puzzle, Context(0, guidance=Guidance(style)))
+    augmentation = Augmentation(**{key: given.pop(key) for key in Augmentation.__struct_fields__ if key in given})
+    guidance = Guidance(Style(**given), augmentation=augmentation)
+    require_options_apply(solver, guidance)
+    prompts = solver.prompts(puzzle, Context(0, guidance=guidance))
+    return [each if isinstance(each, Request) else Request(tuple(each)) for each in prompts]
+
+
+def require_options_apply(solver: Solver, guidance: Guidance) -> None:
+    if guidance.augmentation != Augmentation() and not solver.uses_priors:
+        raise InputError("--abstractions, --iterations and --prior-tokens are for `kaar` and `kaar-at-once`")
 
 
 def mechanisms_named(names: Iterable[str]) -> frozenset[str]:

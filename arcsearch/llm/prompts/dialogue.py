@@ -75,6 +75,9 @@ class Prompter:
         request = [f"<plan>\n{plan}\n</plan>", *self._numbered("Input", inputs), self._ask_for_grids(len(inputs))]
         return _conversation([self._grid_legend(), role], request)
 
+    def for_question(self, role: str, question: str) -> Conversation:
+        return _conversation([self._setting(), role], [self.task_text(), question])
+
     def for_grids(self) -> Conversation:
         role = "Work out the rule and apply it to each test input, by hand."
         return _conversation([self._setting(), role], [self.task_text(), self._ask_for_grids(len(self.puzzle.test))])

@@ -12,7 +12,7 @@ from arcsearch.llm.messages import BudgetSpent, ContextOverflow, EndpointError, 
 from arcsearch.search.context import Context
 from arcsearch.search.guided.overlap import overlapped
 from arcsearch.search.pool import Halt, Solved, conclude
-from arcsearch.search.records import Attempt, Exchange
+from arcsearch.search.records import Attempt, Event, Exchange
 from arcsearch.search.solvers import Solver
 
 _MOST_FAILURES_IN_A_ROW = 5  # after so many puzzles, the endpoint is taken to be down
@@ -36,6 +36,7 @@ class GuidedBatch:
         self._model_for = model_for
         self._found: dict[int, list[Attempt]] = {}
         self._exchanges: dict[int, list[Exchange]] = {}
+        self._events: dict[int, list[Event]] = {}
         self._solved: dict[int, Solved] = {}
         self._failures_in_a_row = 0
         self._closed = False
@@ -43,11 +44,15 @@ class GuidedBatch:
 
     def run(self) -> Generator[int, None, None]:
         """The index of each puzzle as it is done. After closing this, no request is made."""
-        indexes = takewhile(lambda _: not self.stopped_by, range(len(self._puzzles)))
+        indexes = takewhile(lambda _: self._goes_on(), range(len(self._puzzles)))
         try:
             yield from overlapped(self._solve, indexes, self._jobs)
         finally:
             self._closed = True
+
+    def _goes_on(self) -> bool:
+        """A solver that searches can answer the remaining puzzles without the endpoint."""
+        return not self.stopped_by or (self._solver.searches and _halt_of(self.stopped_by) == "endpoint")
 
     def is_done(self, index: int) -> bool:
         return index in self._solved
@@ -65,6 +70,7 @@ class GuidedBatch:
     def _concluded(self, index: int, seconds: float, failure: str | None, halt: Halt | None) -> Solved:
         attempts = sorted(self._found.get(index, ()), key=lambda each: each.iteration)
         solved = conclude(self._solver, attempts, self._puzzles[index], seconds, failure)
+        solved = replace(solved, events=tuple(self._events.get(index, ())))
         return replace(solved, halt=halt, candidates=tuple(attempts), exchanges=tuple(self._exchanges.get(index, ())))
 
     def _solve(self, index: int) -> int:
@@ -75,6 +81,7 @@ class GuidedBatch:
         try:
             model = self._model_for(index) if self._model_for else self._context.model
             context = replace(self._context, model=model and _Recorded(model, exchanges, self._refuse_if_stopped))
+            context = replace(context, record=self._events.setdefault(index, []).append)
             for attempt in self._solver.propose(self._puzzles[index], context):
                 attempts.append(replace(attempt, seconds=time.monotonic() - started))
         except ArcsearchError as error:
@@ -86,7 +93,7 @@ class GuidedBatch:
         except Exception as error:
             failure = f"the solver raised {error!r}"
         else:
-            self._failures_in_a_row = 0
+            self._failures_in_a_row *= not exchanges  # only a reply shows that the endpoint is up
         if not self._closed:
             self._solved[index] = self._concluded(index, time.monotonic() - started, failure, halt)
         return index

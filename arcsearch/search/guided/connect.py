@@ -1,7 +1,7 @@
 """Getting ready to solve with a model: one client and one verifier for a whole run."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -13,7 +13,10 @@ from arcsearch.llm.prompts.style import Style
 from arcsearch.llm.settings import Price, Settings
 from arcsearch.search.context import Context, Guidance
 from arcsearch.search.guided.checking import Verifier
-from arcsearch.search.solvers import Solver
+from arcsearch.search.guided.crew import Crew
+from arcsearch.search.guided.hybrid.jobs import run_search
+from arcsearch.search.guided.kaar.options import Augmentation
+from arcsearch.search.solvers import Solver, require_options_apply
 
 MOST_SAMPLES = 10_000
 
@@ -32,6 +35,7 @@ def read_model_options(options: Mapping[str, Any]) -> ModelOptions:
         return {name: rest.pop(name) for name in names if name in rest}
 
     guidance = Guidance(Style(**taken(*Style.__struct_fields__)), **taken("samples", "at_once"))
+    guidance = replace(guidance, augmentation=Augmentation(**taken(*Augmentation.__struct_fields__)))
     unconfined = rest.pop("unconfined", False)
     rest |= {name.removeprefix("no_"): not value for name, value in taken("no_stream", "no_cache").items()}
     if "price" in rest:
@@ -39,6 +43,7 @@ def read_model_options(options: Mapping[str, Any]) -> ModelOptions:
     settings = taken(*Settings.__struct_fields__)
     for name in rest:
         known = [*Settings.__struct_fields__, *Style.__struct_fields__, "samples", "at_once", "unconfined"]
+        known += Augmentation.__struct_fields__
         raise InputError(f"there is no option `{name}`{did_you_mean(name, known)}")
     return ModelOptions(Settings(**settings), guidance, unconfined)
 
@@ -57,8 +62,9 @@ def connected(
 def with_verifier(context: Context, solver: Solver, *, dsl_workers: int, unconfined: bool) -> Iterator[Context]:
     """Whatever cannot work is refused here, before anything is paid for."""
     guidance, style = context.guidance, context.guidance.style
-    if context.sketch is not None or context.without:
-        raise InputError("a sketch, and switching off mechanisms, are for the solver `search`")
+    if (context.sketch is not None or context.without) and not solver.searches:
+        raise InputError("a sketch, and switching off mechanisms, are for the solvers `search` and `hybrid`")
+    require_options_apply(solver, guidance)
     if style.constrained and not solver.writes_code:
         raise InputError("constrained decoding is only for solvers that write the DSL")
     for name, count in (("samples", guidance.samples), ("samples at once", guidance.at_once)):
@@ -66,5 +72,8 @@ def with_verifier(context: Context, solver: Solver, *, dsl_workers: int, unconfi
             raise InputError(f"the number of {name} must be between 1 and {MOST_SAMPLES:,}, not {count}")
     language = style.language if solver.writes_code else None
     workers = dsl_workers if language == "dsl" else 0
-    with Verifier(dsl_workers=workers, python=language == "python", unconfined=unconfined) as verifier:
-        yield replace(context, checker=verifier)
+    with (
+        Verifier(dsl_workers=workers, python=language == "python", unconfined=unconfined) as verifier,
+        closing(Crew(dsl_workers if solver.searches else 0, run_search)) as crew,
+    ):
+        yield replace(context, checker=verifier, crew=crew)
