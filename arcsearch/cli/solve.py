@@ -110,7 +110,7 @@ class _Printer:
     def _print(self, index: int) -> None:
         task, solved = self._tasks[index], self._batch.result(index)
         if solved.halt:  # the cause is told once, at the end, for all the tasks that share it
-            if not solved.exchanges and not self._as_json:
+            if not (solved.exchanges or solved.candidates or self._as_json):
                 show([Text(f"{one_line(task.id)}  not answered", "yellow")])
                 return
         elif solved.failure:
@@ -134,14 +134,15 @@ def _record(task: Task, solved: Solved) -> dict[str, object]:
         "seconds": round(solved.seconds, 4),
         "failure": solved.failure,
     }
-    return record | model_record(solved) if solved.exchanges or solved.halt else record
+    return record | model_record(solved) if solved.exchanges or solved.halt or solved.candidates else record
 
 
 def _verdicts(task: Task, solved: Solved) -> Text:
     if solved.unfinished:
         return Text("unfinished, so not scored", "yellow")
     verdicts = map(guess_verdict, solved.answer.attempts, task.answers)
-    return Text.assemble("test: ", Text(", ").join(verdicts))
+    source = "".join(f"  from {best.stage}" for best in solved.answer.programs[:1] if solved.candidates)
+    return Text.assemble("test: ", Text(", ").join(verdicts), (source, "dim"))
 
 
 def _in_full(task: Task, solved: Solved) -> Iterator[RenderableType]:
@@ -161,7 +162,7 @@ def _summary(tasks: Sequence[Task], results: Sequence[Solved]) -> str:
     tasks, results = [tasks[index] for index in finished], [results[index] for index in finished]
     if not results:
         return ""
-    unit = "seconds" if any(solved.exchanges for solved in results) else "CPU-seconds"
+    unit = "seconds" if any(solved.exchanges or solved.candidates for solved in results) else "CPU-seconds"
     fitted = sum(any(best.fits for best in solved.answer.programs[:1]) for solved in results)
     seconds = sum(solved.seconds for solved in results) / len(results)
     summary = f"\nA program fits {fitted:,} of {len(tasks):,} tasks, at {seconds:.2f} {unit} a task.\n"

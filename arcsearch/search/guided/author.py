@@ -14,6 +14,7 @@ from arcsearch.llm.parsing.code import extract_code
 from arcsearch.llm.parsing.grids import extract_grids
 from arcsearch.llm.prompts.dialogue import Conversation, Prompter
 from arcsearch.llm.prompts.feedback import Miss, copied_text, cut_off_text, misses_text, unusable_text
+from arcsearch.llm.prompts.style import Style
 from arcsearch.search.context import Checker, Context
 from arcsearch.search.guided.overlap import overlapped
 from arcsearch.search.records import Attempt, Outcome, Program, error_text
@@ -66,29 +67,34 @@ class Author:
         return replace(attempt, usage=reply.usage, cut_off=reply.finish == "length")
 
     def feedback(self, attempt: Attempt) -> str:
-        faults = self._faults(attempt)
-        return f"{faults}\n\n{cut_off_text()}" if attempt.cut_off else faults
-
-    def _faults(self, attempt: Attempt) -> str:
-        if not attempt.loaded:
-            return unusable_text(error_text(attempt.test[0]))
-        if attempt.copied:
-            return copied_text()
-        misses = [
-            Miss(f"Pair {number}", pair.output, outcome.grid, error_text(outcome))
-            for number, (pair, outcome) in enumerate(zip(self.puzzle.train, attempt.train, strict=False), 1)
-            if outcome.grid is None or not same_grid(outcome.grid, pair.output)
-        ]
-        misses += [
-            Miss(f"Test input {number}", None, None, error_text(outcome))
-            for number, outcome in enumerate(attempt.test, 1)
-            if outcome.kind
-        ]
-        return misses_text(misses, attempt.train_passed, attempt.train_total, self.prompter.style.grid_format)
+        return feedback_on(attempt, self.puzzle, self.prompter.style)
 
     def _for_code(self, conversation: Conversation, stage: str, iterations: Sequence[int]) -> Request:
         samples = tuple(iteration - 1 for iteration in iterations)
         return Request(conversation, samples, constrained=self.prompter.style.constrained, stage=self.prefix + stage)
+
+
+def feedback_on(attempt: Attempt, puzzle: Puzzle, style: Style) -> str:
+    faults = _faults(attempt, puzzle, style)
+    return f"{faults}\n\n{cut_off_text()}" if attempt.cut_off else faults
+
+
+def _faults(attempt: Attempt, puzzle: Puzzle, style: Style) -> str:
+    if not attempt.loaded:
+        return unusable_text(error_text(attempt.test[0]))
+    if attempt.copied:
+        return copied_text()
+    misses = [
+        Miss(f"Pair {number}", pair.output, outcome.grid, error_text(outcome))
+        for number, (pair, outcome) in enumerate(zip(puzzle.train, attempt.train, strict=False), 1)
+        if outcome.grid is None or not same_grid(outcome.grid, pair.output)
+    ]
+    misses += [
+        Miss(f"Test input {number}", None, None, error_text(outcome))
+        for number, outcome in enumerate(attempt.test, 1)
+        if outcome.kind
+    ]
+    return misses_text(misses, attempt.train_passed, attempt.train_total, style.grid_format)
 
 
 def nothing_in(reply: Reply, wanted: str) -> Outcome:

@@ -1,0 +1,1 @@
+"""The search and a model, each finishing what the other began."""

@@ -1,0 +1,94 @@
+"""The symbolic work of the hybrid. It counts the CPU time of its process, so it is sent to a worker."""
+
+import logging
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple, TypeVar
+
+from msgspec.structs import replace
+
+from arcsearch.core.puzzle import Puzzle
+from arcsearch.grammar.errors import DslError
+from arcsearch.llm.prompts.findings import Survey
+from arcsearch.search.context import Context
+from arcsearch.search.guided.hybrid.survey import survey
+from arcsearch.search.ranking import choose, rank
+from arcsearch.search.records import Attempt
+from arcsearch.search.symbolic.confidence import with_confidence
+from arcsearch.search.symbolic.length import length
+from arcsearch.search.symbolic.mend import mend
+from arcsearch.search.symbolic.solver import search
+from arcsearch.search.workers import WorkerLost
+
+Result = TypeVar("Result")
+
+_FILL_SHARE = 0.6  # of a reply's time; if no filling fits, the rest goes to repairing the nearest
+_MOST_FILLINGS = 2
+
+log = logging.getLogger(__name__)
+
+
+class Searched(NamedTuple):
+    attempts: list[Attempt]
+    survey: Survey = Survey()  # empty if the answer is confident
+
+
+def searched(puzzle: Puzzle, context: Context) -> Searched:
+    job = partial(run_search, puzzle, Context(context.seconds, context.without, context.sketch))
+    return _delegated("the search", job, context) or Searched([])
+
+
+def finished(draft: Attempt, puzzle: Puzzle, context: Context) -> list[Attempt]:
+    """What the search makes of a model's DSL program that has holes or does not fit."""
+    work = run_filling if draft.test[0].kind == "Hole" else run_repair
+    job = partial(work, draft.program.source, puzzle, context.seconds, context.without)
+    return _delegated("a repair", job, context) or []
+
+
+def run_search(puzzle: Puzzle, context: Context) -> Searched:
+    attempts = [replace(each, stage=f"search:{each.stage}") for each in search(puzzle, context)]
+    answer = choose(attempts, puzzle)
+    if answer.confident:
+        return Searched(attempts)
+    return Searched(attempts, survey(puzzle, answer.programs[0].program.source if answer.programs else ""))
+
+
+def run_repair(source: str, puzzle: Puzzle, seconds: float, without: frozenset[str]) -> list[Attempt]:
+    return [replace(each, stage=f"repair:{each.stage}") for each in mend(source, puzzle, seconds, without)]
+
+
+def run_filling(sketch: str, puzzle: Puzzle, seconds: float, without: frozenset[str]) -> list[Attempt]:
+    try:
+        found = list(search(puzzle, Context(_FILL_SHARE * seconds, without, sketch)))
+    except DslError:  # no filling stays within the limits of the language
+        return []
+    # Only the fillings were searched for, so only their length makes a fit by chance likelier.
+    found = [replace(each, stage="fill", length=max(0.0, each.length - length(sketch))) for each in found]
+    best = rank(with_confidence(found, puzzle))[:_MOST_FILLINGS]
+    if not best or best[0].fits:
+        return best
+    return [*best, *run_repair(best[0].program.source, puzzle, (1 - _FILL_SHARE) * seconds, without)]
+
+
+def _delegated(what: str, job: Callable[[], Result], context: Context) -> Result | None:
+    """None if it fails, since the model can go on without it."""
+    guarded = partial(_guarded, job)
+    try:
+        result = context.crew.run(guarded, 10 * context.seconds + 60) if context.crew else guarded()
+    except WorkerLost as loss:
+        result = _Failure(str(loss))
+    if isinstance(result, _Failure):
+        log.warning("%s failed, and the hybrid goes on without it: %s", what, result.reason)
+        return None
+    return result
+
+
+class _Failure(NamedTuple):
+    reason: str
+
+
+def _guarded(job: Callable[[], Result]) -> Result | _Failure:
+    try:
+        return job()
+    except Exception as error:
+        return _Failure(f"it raised {error!r}")
