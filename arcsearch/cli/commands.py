@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from arcsearch.cli.options import model_options, prompt_options, unconfined_option
+from arcsearch.cli.options import doctor_options, model_options, prompt_options, unconfined_option
 from arcsearch.cli.status import Status
 
 _TASKS_HELP = (
@@ -24,6 +24,13 @@ def _seconds(context: click.Context, parameter: click.Parameter, value: float) -
     if not 0 < value < math.inf:
         raise click.BadParameter(f"expected a number of seconds above 0, found {value:g}")
     return value
+
+
+def _given(options: dict[str, Any]) -> dict[str, Any]:
+    given = {name: value for name, value in options.items() if value is not None and value is not False}
+    if given and "model" not in given:
+        raise click.UsageError(f"--{next(iter(given)).replace('_', '-')} needs --model")
+    return given
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]}, epilog=_TASKS_HELP)
@@ -66,9 +73,7 @@ def solve(
     """Find a program for each task and predict its test outputs."""
     from arcsearch.cli.solve import make_context, solve_tasks
 
-    given = {name: value for name, value in options.items() if value is not None and value is not False}
-    if given and "model" not in given:
-        raise click.UsageError(f"--{next(iter(given)).replace('_', '-')} needs --model")
+    given = _given(options)
     context = make_context(seconds, without, sketch)
     if given and solver != "search":
         from arcsearch.cli.guided import solve_with_model
@@ -118,6 +123,24 @@ def prompt(specs: tuple[str, ...], solver: str | None, as_json: bool, **style: A
     from arcsearch.cli.prompt import print_prompts
 
     return print_prompts(specs, solver, as_json=as_json, **style)
+
+
+@arcsearch.command()
+@doctor_options
+@click.option(
+    "--prompt-tokens",
+    type=click.IntRange(100, 1_000_000),
+    default=8_000,
+    show_default=True,
+    metavar="N",
+    help="The length of the prompt that tests for truncation.",
+)
+@click.option("--json", "as_json", is_flag=True, help="Print JSON, one line a check.")
+def doctor(prompt_tokens: int, as_json: bool, **options: Any) -> Status:
+    """Test a model's endpoint, and this machine's confinement."""
+    from arcsearch.cli.doctor import examine
+
+    return examine(_given(options), prompt_tokens, as_json=as_json)
 
 
 @arcsearch.command()

@@ -45,7 +45,7 @@ def solve_with_model(
     if out:
         check_destination(out)
     dsl_workers = min(usable_cores(), len(tasks) + 1, _MOST_DSL_WORKERS)
-    with _logs_as_warnings(), connected(context, solver, options, dsl_workers=dsl_workers) as (context, client):
+    with logs_as_warnings(), connected(context, solver, options, dsl_workers=dsl_workers) as (context, client):
         batch = GuidedBatch([task.puzzle for task in tasks], solver, context, jobs or options.settings.concurrency)
         status = max(status, run_batch(tasks, batch, as_json=as_json, out=out))
         results = [batch.result(index) for index in range(len(tasks))]
@@ -65,9 +65,12 @@ def _report_halts(results: Sequence[Solved]) -> Status:
 
 def _spending_text(results: Sequence[Solved], spent: Usage) -> str:
     replies = [exchange.reply for solved in results for exchange in solved.exchanges]
+    return f"Replies: {len(replies):,} ({sum(reply.stored for reply in replies):,} stored earlier). {usage_text(spent)}"
+
+
+def usage_text(spent: Usage) -> str:
     about = "about " if spent.estimated else ""
     return (
-        f"Replies: {len(replies):,} ({sum(reply.stored for reply in replies):,} stored earlier). "
         f"Used {about}{counted(spent.input_tokens, 'input token')} ({spent.cached_tokens:,} cached) and "
         f"{counted(spent.output_tokens, 'output token')} ({spent.reasoning_tokens:,} reasoning). "
         f"Cost: {'unknown' if spent.cost is None else f'{about}${spent.cost:,.4f}'}."
@@ -80,7 +83,7 @@ class _Warner(logging.Handler):
 
 
 @contextmanager
-def _logs_as_warnings() -> Iterator[None]:
+def logs_as_warnings() -> Iterator[None]:
     """They quote the server, so they too must stay plain text."""
     logger, handler = logging.getLogger("arcsearch"), _Warner(logging.WARNING)
     logger.addHandler(handler)

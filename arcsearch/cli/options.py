@@ -33,17 +33,29 @@ prompt_options = _together(
     _count("--prior-tokens", "For KAAR: cap on the priors in one prompt.  [default: 12000]"),
 )
 
-# `read_model_options` reads these. Most are named as the fields of the client's settings.
-model_options = _together(
-    click.option("--model", metavar="M", help="Let this model propose the programs."),
+_endpoint_options = _together(
     click.option("--base-url", metavar="URL", help="Its server.  [default: OPENAI_BASE_URL, or OpenAI]"),
     click.option(
         "--api", type=click.Choice(["chat", "responses"]), help="[default: responses for OpenAI, otherwise chat]"
     ),
     click.option("--backend", metavar="NAME", help="The kind of server, if it is not recognized."),
+)
+
+doctor_options = _together(
+    click.option("--model", metavar="M", help="The model to call.  [default: examine only this machine]"),
+    _endpoint_options,
+    click.option("--reasoning-effort", metavar="LEVEL", help="Sent only when given."),
+    _count("--max-tokens", "Cap on one reply, its reasoning included.  [default: 2048]"),
+    click.option("--timeout", type=float, metavar="SECONDS", help="For one whole reply.  [default: 600]"),
+)
+
+# `read_model_options` reads these. Most are named as the fields of the client's settings.
+model_options = _together(
+    click.option("--model", metavar="M", help="Let this model propose the programs."),
+    _endpoint_options,
     prompt_options,
     _count("--samples", "Solutions for each task, at most.  [default: the solver's own number]"),
-    _count("--at-once", "Samples in flight for each task, in the direct- and sample- solvers.  [default: 1]", 1, 256),
+    _count("--at-once", "Samples in flight for each task, in direct-, sample- and kaar.  [default: 1]", 1, 256),
     _count("--iterations", "For KAAR: solutions after each level of priors.  [default: 4]"),
     click.option("--temperature", type=float, help="Sent only when given."),
     click.option("--top-p", type=float, help="Sent only when given."),
