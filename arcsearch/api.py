@@ -24,7 +24,14 @@ from arcsearch.llm.messages import EndpointError as EndpointError
 from arcsearch.llm.messages import Usage
 from arcsearch.search.context import Context
 from arcsearch.search.pool import Batch, Solved
-from arcsearch.search.solvers import DEFAULT_WITH_MODEL, Solver, mechanisms_named, prompts_of, solver_named
+from arcsearch.search.solvers import (
+    DEFAULT_FOR_PROMPT,
+    DEFAULT_WITH_MODEL,
+    Solver,
+    mechanisms_named,
+    prompts_of,
+    solver_named,
+)
 from arcsearch.search.verify import verify
 from arcsearch.view import notebook
 from arcsearch.view.images import Section, to_svg
@@ -239,7 +246,7 @@ def _solve_with_model(task: Task, solver: Solver, context: Context, options: dic
     return solved
 
 
-def prompt(task: TaskLike, *, solver: str = DEFAULT_WITH_MODEL, **style: Any) -> str:
+def prompt(task: TaskLike, *, solver: str = DEFAULT_FOR_PROMPT, **style: Any) -> str:
     """The text that a solver would send first. `style` takes `language`, `grid_format` and `constrained`."""
     requests = prompts_of(solver, load(task)._task.puzzle, **style)
     return "\n\n".join(message.content for message in requests[0].messages)

@@ -41,7 +41,7 @@ def arcsearch() -> None:
 
 @arcsearch.command(epilog=_TASKS_HELP)
 @_tasks
-@click.option("--solver", metavar="NAME", help="The solver to use.  [default: search; with --model, refine-code]")
+@click.option("--solver", metavar="NAME", help="The solver to use.  [default: search; with --model, hybrid]")
 @click.option(
     "--time",
     "seconds",

@@ -6,14 +6,14 @@ from typing import Any
 from arcsearch.cli.output import write, write_json
 from arcsearch.cli.status import Status
 from arcsearch.cli.tasks import good_tasks
-from arcsearch.search.solvers import DEFAULT_WITH_MODEL, prompts_of
+from arcsearch.search.solvers import DEFAULT_FOR_PROMPT, prompts_of
 from arcsearch.view.text import one_line
 
 
 def print_prompts(specs: Sequence[str], solver_name: str | None, *, as_json: bool, **options: Any) -> Status:
     tasks, status = good_tasks(specs)
     for task in tasks:
-        requests = prompts_of(solver_name or DEFAULT_WITH_MODEL, task.puzzle, **options)
+        requests = prompts_of(solver_name or DEFAULT_FOR_PROMPT, task.puzzle, **options)
         for request in requests:
             if as_json:
                 messages = [{"role": message.role, "content": message.content} for message in request.messages]

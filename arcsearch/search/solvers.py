@@ -31,7 +31,8 @@ class Solver(NamedTuple):
 
 
 SOLVERS = {"search": Solver(search, choose)}
-DEFAULT_WITH_MODEL = "refine-code"
+DEFAULT_WITH_MODEL = "hybrid"
+DEFAULT_FOR_PROMPT = "refine-code"  # its prompt needs no search, and its reply no filling
 
 
 def solver_named(name: str) -> Solver:

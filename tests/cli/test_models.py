@@ -20,7 +20,8 @@ def own_cache(tmp_path, monkeypatch):
 
 
 def at(server):
-    return "--model", "scripted", "--base-url", server.url
+    """A later `--solver` replaces this one."""
+    return "--model", "scripted", "--base-url", server.url, "--solver", "refine-code"
 
 
 def many_tasks(count):
@@ -115,7 +116,8 @@ def test_python_is_refused_where_it_cannot_be_confined(cli, monkeypatch):
 
 def test_constrained_requests_carry_the_grammar(cli):
     with ScriptedServer([SOURCES["dsl"]["right"]], backend="llama.cpp") as server:
-        solution = arcsearch.solve("mirror.json", model="scripted", base_url=server.url, constrained=True)
+        options = {"model": "scripted", "base_url": server.url, "solver": "refine-code"}
+        solution = arcsearch.solve("mirror.json", constrained=True, **options)
     assert solution.program(ANSWER).tolist() == ANSWER[:, ::-1].tolist()
     assert "root" in server.requests[0].body["grammar"]
     assert "no code fence" in server.requests[0].texts[-1]
@@ -142,6 +144,7 @@ def test_run_takes_python_and_replies(cli, name, text, status, said):
 def test_the_python_interface(cli):
     with ScriptedServer([code("right", "python"), BAD_KEY]) as server:
         options = {"model": "scripted", "base_url": server.url, "language": "python", "unconfined": True}
+        options["solver"] = "refine-code"
         solution = arcsearch.solve("mirror.json", price=(1, 2), **options)
         with pytest.raises(arcsearch.EndpointError):
             arcsearch.solve("mirror.json", cache=False, **options)
