@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from arcsearch.cli.bench_commands import bench_like, export
 from arcsearch.cli.options import doctor_options, model_options, prompt_options, unconfined_option
 from arcsearch.cli.status import Status
 
@@ -191,3 +192,31 @@ def score(submission: str, specs: tuple[str, ...], as_json: bool) -> Status:
     from arcsearch.cli.score import score_submission
 
     return score_submission(submission, specs, as_json=as_json)
+
+
+arcsearch.add_command(bench_like(solve, _TASKS_HELP))
+arcsearch.add_command(export)
+
+
+@arcsearch.command()
+@click.argument("runs", metavar="RUN...", nargs=-1, required=True, type=_destination)
+@click.option("--json", "print_json", is_flag=True, help="Print every figure as JSON.")
+@click.option("--html", type=_destination, metavar="FILE", help="Write one page with plots and a task browser.")
+@click.option("--csv", type=_destination, metavar="FILE", help="Write a row for each solver and task; - prints them.")
+@click.option("--out", type=_destination, metavar="FOLDER", help="Write tables as LaTeX and CSV, plots as PDF and SVG.")
+@click.option("--baseline", metavar="NAME", help="The solver to measure gains against.  [default: the first]")
+@click.option("--solver", "solvers", multiple=True, metavar="NAME", help="Report on this one only. Repeatable.")
+@click.option(
+    "--solved",
+    type=click.Choice(["strict", "test", "train", "train_and_test", "any_candidate"]),
+    default="strict",
+    show_default=True,
+    help="What counts as solved, for coverage, categories, sizes and cost.",
+)
+@click.option("--categories", metavar="FILE", help="Each task's category, as CSV or JSON.  [default: its folder]")
+@click.option("--no-conversations", is_flag=True, help="Leave the conversations out of the page.")
+def report(runs: tuple[Path, ...], **options: Any) -> Status:
+    """Compare the solvers of runs: scores, coverage and cost."""
+    from arcsearch.cli.report import report_runs
+
+    return report_runs(runs, **options)

@@ -1,0 +1,1 @@
+"""Reports on runs: the figures, and their layout for the terminal, a page and a paper."""

@@ -1,0 +1,89 @@
+"""CSV and LaTeX, in which text from models and file names stays text."""
+
+import csv
+import io
+import re
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+
+from arcsearch.bench.records import Result
+from arcsearch.bench.report.accuracy import mean_cells
+from arcsearch.bench.report.cells import Table
+from arcsearch.bench.report.study import Study
+from arcsearch.bench.report.verdicts import MEASURES
+from arcsearch.view.text import one_line, printable
+
+_FORMULA = re.compile(r"\s*[=+\-@\uff1d\uff0b\uff0d\uff20]|[\t\n]")  # some spreadsheets read the wide signs too
+_NUMBER = re.compile(r"[+-]?[0-9][0-9,]*(\.[0-9]+)?")
+_LATEX = str.maketrans(
+    {sign: f"\\{sign}" for sign in "&%$#_{}"}
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"}
+)
+_WHOLE = sys.maxsize  # as a width
+_RESULT_COLUMNS = (
+    *("candidates", "seconds", "input_tokens", "cached_tokens", "output_tokens", "reasoning_tokens", "cost"),
+    *("turns", "tool_calls", "failure", "language", "stage", "iteration", "copied", "program"),
+)
+
+
+def results_csv(study: Study) -> str:
+    """A row for each solver and each task of its run."""
+    header = ("solver", "task", "category", "mean_cells", "status", *MEASURES, *_RESULT_COLUMNS)
+    return _csv([header, *_result_rows(study)])
+
+
+def _result_rows(study: Study) -> Iterator[Sequence[object]]:
+    about = {name: (name, task.category, round(mean_cells(task), 2)) for name, task in study.tasks.items()}
+    for entrant in study.entrants:
+        for task in entrant.run.stored_tasks:
+            scores, result = entrant.scores.get(task.id, {}), entrant.results.get(task.id)
+            cells = _result_cells(result) if result else (None,) * len(_RESULT_COLUMNS)
+            yield entrant.name, *about[task.id], entrant.status(task.id), *map(scores.get, MEASURES), *cells
+
+
+def _result_cells(result: Result) -> Sequence[object]:
+    usage, best = result.total_usage, result.best
+    return (
+        *(len(result.candidates), result.seconds, usage.input_tokens, usage.cached_tokens, usage.output_tokens),
+        *(usage.reasoning_tokens, usage.cost, len(result.tool_calls), sum(result.tool_calls), result.failure),
+        *((best.language, best.stage, best.iteration, int(best.copied), best.source) if best else (None,) * 5),
+    )
+
+
+def table_csv(table: Table) -> str:
+    def plain(row: Sequence[str]) -> list[str]:
+        numbers = (cell.replace(",", "") if _NUMBER.fullmatch(cell) else cell for cell in row[table.labels :])
+        return [*row[: table.labels], *numbers]
+
+    return _csv([table.header, *map(plain, table.rows)])
+
+
+def _csv(rows: Iterable[Sequence[object]]) -> str:
+    buffer = io.StringIO()
+    # With all text in quotes, a spreadsheet that splits at semicolons or tabs cannot start a cell inside it.
+    writer = csv.writer(buffer, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
+    writer.writerows([_inert(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
+    return buffer.getvalue()
+
+
+def _inert(text: str) -> str:
+    text = printable(text)
+    return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
+
+
+def table_latex(table: Table) -> str:
+    """A `tabular` for the booktabs package, with the caption left to the author."""
+
+    def line(row: Sequence[str]) -> str:
+        cells = " & ".join(one_line(cell, _WHOLE).translate(_LATEX) for cell in row)
+        return f"{{}}{cells} \\\\" if cells.startswith(("[", "*")) else f"{cells} \\\\"  # or `\\` would take them
+
+    return "\n".join(
+        [
+            f"% {one_line(f'{table.title}. {table.note}', _WHOLE)}",
+            f"\\begin{{tabular}}{{{'l' * table.labels}{'r' * (len(table.header) - table.labels)}}}",
+            *("\\toprule", line(table.header), "\\midrule", *map(line, table.rows), "\\bottomrule"),
+            "\\end{tabular}\n",
+        ]
+    )
