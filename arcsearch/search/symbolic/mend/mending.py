@@ -27,6 +27,7 @@ from arcsearch.search.verify import verify_source
 EDITS_SHARE, COVER_SHARE = 0.7, 0.4
 GROWTH_WEIGHT = 0.5  # of two edits, the one that leaves the shorter program is the likelier
 MAX_ANSWERS = 2
+CERTAIN = 0.95  # a patch that is less sure than this may only hide a fault that a new subexpression would remove
 
 
 def mend(source: str, puzzle: Puzzle, seconds: float, without: frozenset[str] = frozenset()) -> list[Attempt]:
@@ -53,15 +54,15 @@ def _repair(source: str, puzzle: Puzzle, repairs: "_Repairs", without: frozenset
         text = show_program(version.program)
         growth = max(-1.0, GROWTH_WEIGHT * (length(text) - length(plain)))
         repairs.add("+".join(version.kinds), text, version.cost + growth)
-    if repairs.suffice():
+    if repairs.suffice(CONFIDENT):
         return
     # From the program as written: edits that only happen to help would hide what is missing.
     miss = verify_source(plain, puzzle, repairs.seconds_left())
     repairs.add_fits("cover", list(covered(miss, puzzle, repairs.share(COVER_SHARE), without))[-MAX_ANSWERS:])
-    if not repairs.suffice():
+    if not repairs.suffice(CERTAIN):
         for found in refilled(program, puzzle, climb.gains, repairs.share(1)):
             repairs.add_fits("subexpression", [found])
-            if repairs.suffice():
+            if repairs.suffice(CERTAIN):
                 return
 
 
@@ -91,8 +92,8 @@ class _Repairs:
         for source, cost in found:
             self.add(stage, source, cost, must_fit=True)
 
-    def suffice(self) -> bool:
-        return any(each.confidence >= CONFIDENT for each in with_confidence(self._attempts, self._puzzle))
+    def suffice(self, confidence: float) -> bool:
+        return any(each.confidence >= confidence for each in with_confidence(self._attempts, self._puzzle))
 
     def best(self) -> list[Attempt]:
         ranked = rank(with_confidence(self._attempts, self._puzzle))
