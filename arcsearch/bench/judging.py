@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from msgspec import to_builtins
 from msgspec.structs import replace
 
 from arcsearch.bench.records import Candidate, Output, Result, Transcript, Turn, rows_of
@@ -25,12 +26,13 @@ def result_of(task: Task, solved: Solved) -> Result:
     attempts = list(dict.fromkeys((*solved.candidates, *answer.programs)))
     return replace(
         result_of_guesses(task, answer.attempts),
-        candidates=tuple(_candidate(task, attempt) for attempt in attempts),
+        candidates=tuple(candidate_of(task, attempt) for attempt in attempts),
         chosen=tuple(map(attempts.index, answer.programs)),
         confidence=round(answer.confidence, 4),
         seconds=round(solved.seconds, 4),
         usage=solved.usage_by_stage(),
         tool_calls=tuple(len(exchange.reply.message.tool_calls) for exchange in solved.exchanges),
+        events=tuple(map(to_builtins, solved.events)),
         failure=solved.failure,
         halt=solved.halt,
         unfinished=solved.unfinished,
@@ -52,7 +54,7 @@ def transcript_of(task: Task, exchanges: Sequence[Exchange]) -> Transcript:
     return Transcript(task.id, tuple(positions), turns)
 
 
-def _candidate(task: Task, attempt: Attempt) -> Candidate:
+def candidate_of(task: Task, attempt: Attempt) -> Candidate:
     train = (_output(outcome, pair.output) for outcome, pair in zip(attempt.train, task.puzzle.train, strict=False))
     return Candidate(
         language=attempt.program.language,

@@ -11,6 +11,7 @@ from arcsearch.llm.messages import Finish, Message, Usage
 
 FORMAT = 1
 
+Kind: TypeAlias = Literal["search", "model", "replies", "submission", "programs"]
 Rows: TypeAlias = str  # a grid as `012|345`, which is far quicker to read back than nested lists
 
 
@@ -27,7 +28,7 @@ class Column(msgspec.Struct, frozen=True):
     """One way of answering the tasks: a solver with its language and model, or something imported."""
 
     name: str  # distinct within a run
-    kind: Literal["search", "model", "replies", "submission", "programs"]
+    kind: Kind
     solver: str | None = None
     language: str | None = None
     model: str | None = None
@@ -117,9 +118,11 @@ class Result(msgspec.Struct, frozen=True, omit_defaults=True):
     seconds: float = 0.0  # of CPU; with a model, of waiting too
     usage: dict[str, Usage] = {}  # by stage; stored replies count at what they first cost
     tool_calls: tuple[int, ...] = ()  # in each of the model's replies
+    events: tuple[dict[str, Any], ...] = ()  # what the solver did that its candidates do not show
     failure: str | None = None  # why the solver stopped short
     halt: str | None = None  # endpoint, budget, overflow, setup or interrupted
     unfinished: bool = False  # the model was stopped, so this is not a wrong answer
+    digest: str = ""  # of the replies, the program or the submitted grids that this was made from
 
     @property
     def best(self) -> Candidate | None:

@@ -68,6 +68,10 @@ class RunFolder:
             append_to_journal(self._file("conversations", column), transcript)
         append_to_journal(self._file("results", column), result)
 
+    def clear(self, column: str) -> None:
+        for kind in ("results", "conversations"):
+            self._file(kind, column).unlink(missing_ok=True)
+
     def update(self, manifest: Manifest) -> None:
         """Columns may be added, at the end."""
         _write_manifest(self.path, manifest)

@@ -12,17 +12,15 @@ from arcsearch.cli.output import complain, note, warn
 from arcsearch.cli.solve import run_batch
 from arcsearch.cli.status import Status
 from arcsearch.cli.tasks import good_tasks
-from arcsearch.core.machine import usable_cores
 from arcsearch.llm.messages import Usage
 from arcsearch.search.context import Context
 from arcsearch.search.guided.batch import GuidedBatch
-from arcsearch.search.guided.connect import connected, read_model_options
-from arcsearch.search.pool import Halt, Solved
+from arcsearch.search.guided.connect import connected, dsl_workers_for, read_model_options
+from arcsearch.search.pool import Solved
 from arcsearch.search.solvers import DEFAULT_WITH_MODEL, solver_named
 from arcsearch.view.text import counted
 
-_MOST_DSL_WORKERS = 8  # each checks hundreds of programs a second, far more than a model writes
-_STATUSES: dict[Halt, Status] = {
+HALT_STATUSES: dict[str, Status] = {
     "endpoint": Status.ENDPOINT_FAILED,
     "overflow": Status.ENDPOINT_FAILED,
     "setup": Status.BAD_INPUT,
@@ -44,7 +42,7 @@ def solve_with_model(
     tasks, status = good_tasks(specs)
     if out:
         check_destination(out)
-    dsl_workers = min(usable_cores(), len(tasks) + 1, _MOST_DSL_WORKERS)
+    dsl_workers = dsl_workers_for(len(tasks))
     with logs_as_warnings(), connected(context, solver, options, dsl_workers=dsl_workers) as (context, client):
         batch = GuidedBatch([task.puzzle for task in tasks], solver, context, jobs or options.settings.concurrency)
         status = max(status, run_batch(tasks, batch, as_json=as_json, out=out))
@@ -59,8 +57,8 @@ def _report_halts(results: Sequence[Solved]) -> Status:
     for halt, count in counts.items():
         cause = next(solved.failure for solved in results if solved.halt == halt)
         extent = f" ({count:,} of {len(results):,} tasks were cut short)" if len(results) > 1 else ""
-        (warn if _STATUSES[halt] == Status.DONE else complain)(f"{cause}{extent}")
-    return max((_STATUSES[halt] for halt in counts), default=Status.DONE)
+        (warn if HALT_STATUSES[halt] == Status.DONE else complain)(f"{cause}{extent}")
+    return max((HALT_STATUSES[halt] for halt in counts), default=Status.DONE)
 
 
 def _spending_text(results: Sequence[Solved], spent: Usage) -> str:

@@ -68,7 +68,11 @@ def brief(value: object) -> str:
 
 
 def json_files(folder: Path) -> tuple[list[Path], list[InputError]]:
-    """The JSON files at any depth, in order, less hidden ones; and the folders that could not be listed."""
+    return files_below(folder, JSON_SUFFIXES)
+
+
+def files_below(folder: Path, suffixes: tuple[str, ...]) -> tuple[list[Path], list[InputError]]:
+    """The files of these kinds at any depth, in order, less hidden ones; and the folders that could not be listed."""
     found: list[Path] = []
     errors: list[InputError] = []
     seen: set[str] = set()
@@ -82,5 +86,5 @@ def json_files(folder: Path) -> tuple[list[Path], list[InputError]]:
             continue
         seen.add(real)
         folders[:] = sorted(name for name in folders if not name.startswith(".") and name != "__MACOSX")
-        found += [Path(parent, name) for name in names if name[0] != "." and name.lower().endswith(JSON_SUFFIXES)]
+        found += [Path(parent, name) for name in names if name[0] != "." and name.lower().endswith(suffixes)]
     return sorted(found), errors

@@ -15,7 +15,7 @@ from arcsearch.search.pool import Halt, Solved, conclude
 from arcsearch.search.records import Attempt, Event, Exchange
 from arcsearch.search.solvers import Solver
 
-_MOST_FAILURES_IN_A_ROW = 5  # after so many puzzles, the endpoint is taken to be down
+MOST_FAILURES_IN_A_ROW = 5  # after so many puzzles, the endpoint is taken to be down
 
 
 class GuidedBatch:
@@ -88,7 +88,7 @@ class GuidedBatch:
             failure, halt = str(error), _halt_of(error)
             self._failures_in_a_row += halt == "endpoint"
             is_final = halt == "setup" or isinstance(error, EndpointRefused)
-            if is_final or self._failures_in_a_row >= _MOST_FAILURES_IN_A_ROW:
+            if is_final or self._failures_in_a_row >= MOST_FAILURES_IN_A_ROW:
                 self.stopped_by = self.stopped_by or error
         except Exception as error:
             failure = f"the solver raised {error!r}"

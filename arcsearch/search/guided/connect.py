@@ -7,8 +7,10 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from arcsearch.core.errors import InputError
+from arcsearch.core.machine import usable_cores
 from arcsearch.grammar.errors import did_you_mean
 from arcsearch.llm.client import Client
+from arcsearch.llm.ledger import Ledger
 from arcsearch.llm.prompts.style import Style
 from arcsearch.llm.settings import Price, Settings
 from arcsearch.search.context import Context, Guidance
@@ -19,6 +21,7 @@ from arcsearch.search.guided.kaar.options import Augmentation
 from arcsearch.search.solvers import Solver, require_options_apply
 
 MOST_SAMPLES = 10_000
+_MOST_DSL_WORKERS = 8  # each checks hundreds of programs a second, far more than a model writes
 
 
 class ModelOptions(NamedTuple):
@@ -48,11 +51,15 @@ def read_model_options(options: Mapping[str, Any]) -> ModelOptions:
     return ModelOptions(Settings(**settings), guidance, unconfined)
 
 
+def dsl_workers_for(puzzles: int) -> int:
+    return min(usable_cores(), puzzles + 1, _MOST_DSL_WORKERS)
+
+
 @contextmanager
 def connected(
-    context: Context, solver: Solver, options: ModelOptions, *, dsl_workers: int
+    context: Context, solver: Solver, options: ModelOptions, *, dsl_workers: int, ledger: Ledger | None = None
 ) -> Iterator[tuple[Context, Client]]:
-    with Client(options.settings) as client:
+    with Client(options.settings, ledger) as client:
         context = replace(context, guidance=options.guidance, model=client)
         with with_verifier(context, solver, dsl_workers=dsl_workers, unconfined=options.unconfined) as ready:
             yield ready, client

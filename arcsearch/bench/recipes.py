@@ -1,0 +1,108 @@
+"""From options to the columns of a run. A recipe is plain data, so it can be sent to another machine."""
+
+import os
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec.structs import asdict, replace
+
+from arcsearch.bench.records import Column, Kind
+from arcsearch.core.errors import InputError
+from arcsearch.core.files import display_name
+from arcsearch.search.context import Context
+from arcsearch.search.guided.connect import ModelOptions, read_model_options
+from arcsearch.search.guided.kaar.options import Augmentation
+from arcsearch.search.solvers import DEFAULT_WITH_MODEL, solver_named
+
+DEFAULT_WITH_REPLIES = "direct-code"  # it checks every reply
+_UNNAMED_MODEL = "recorded"
+# The other settings say where and how patiently to ask, and may change when a run resumes.
+_SHAPING = ("model", "api", "temperature", "top_p", "top_k", "reasoning_effort", "max_tokens", "price")
+
+
+class Recipe(msgspec.Struct, frozen=True):
+    kind: Kind
+    name: str = ""
+    solver: str | None = None
+    context: Context = Context(0)
+    options: ModelOptions | None = None
+    source: str | None = None  # where the replies, the programs or the submission are
+
+    @property
+    def model(self) -> str | None:
+        return self.options.settings.model if self.options and self.options.settings.model != _UNNAMED_MODEL else None
+
+    @property
+    def language(self) -> str | None:
+        if self.options and self.solver:
+            return self.options.guidance.style.language if solver_named(self.solver).writes_code else None
+        return None if self.kind == "submission" else "dsl"
+
+    def column(self) -> Column:
+        settings: dict[str, Any] = {"source": display_name(os.path.realpath(self.source))} if self.source else {}
+        if self.solver:
+            context = self.context
+            settings |= {"time": context.seconds, "without": sorted(context.without), "sketch": context.sketch}
+        if self.options:
+            settings |= _flattened(self.options.guidance)
+            settings |= {name: getattr(self.options.settings, name) for name in _SHAPING} | {"model": self.model}
+        as_stored = msgspec.json.decode(msgspec.json.encode(settings))
+        return Column(self.name, self.kind, self.solver, self.language, self.model, as_stored)
+
+
+def _flattened(record: msgspec.Struct) -> dict[str, Any]:
+    flat: dict[str, Any] = {}
+    for name, value in asdict(record).items():
+        flat |= _flattened(value) if isinstance(value, msgspec.Struct) else {name: value}
+    return flat
+
+
+def solver_recipes(context: Context, options: Mapping[str, Any]) -> Iterator[Recipe]:
+    """Every solver with every model and language, where `solver`, `model` and `language` are lists."""
+    rest = dict(options)
+    solvers, models, languages = (rest.pop(key, ()) for key in ("solver", "model", "language"))
+    name, replies = rest.pop("name", ""), rest.pop("replies", None)
+    solvers = solvers or [DEFAULT_WITH_REPLIES if replies else DEFAULT_WITH_MODEL if models else "search"]
+    entries = {solver: solver_named(solver) for solver in solvers}
+    # Options for one kind of solver pass the others by. If they apply to none, they are refused as in `solve`.
+    any_searches = any(each.searches or not each.needs_model for each in entries.values())
+    any_uses_priors = any(each.uses_priors for each in entries.values())
+    for solver, entry in entries.items():
+        if not entry.needs_model:
+            yield Recipe("search", name, solver, context)
+            continue
+        if not models and not replies:
+            raise InputError(f"the solver `{solver}` needs --model or --replies")
+        own_context = Context(context.seconds) if any_searches and not entry.searches else context
+        unwanted = Augmentation.__struct_fields__ if any_uses_priors and not entry.uses_priors else ()
+        own = {key: value for key, value in rest.items() if key not in unwanted}
+        for model, language in product(models or [_UNNAMED_MODEL], (entry.writes_code and languages) or [None]):
+            chosen = read_model_options(own | {"model": model, "language": language})
+            yield Recipe("replies" if replies else "model", name, solver, own_context, chosen, replies)
+
+
+def import_recipe(kind: Kind, given: str, name: str = "") -> Recipe:
+    """`given` is PATH or NAME=PATH."""
+    if "=" in given and not os.path.exists(given):
+        name, given = given.split("=", 1)
+    return Recipe(kind, name.strip() or display_name(Path(os.path.abspath(given)).stem), source=given)
+
+
+def named(recipes: Sequence[Recipe]) -> list[Recipe]:
+    """A column is called after its solver, with its language and model where those tell it from another."""
+    recipes = [each for number, each in enumerate(recipes) if each not in recipes[:number]]
+
+    def name_of(recipe: Recipe) -> str:
+        kin = [other for other in recipes if other.solver == recipe.solver and not other.name]
+        telling = [part for part in ("language", "model") if len({getattr(other, part) for other in kin}) > 1]
+        return "/".join(filter(None, [recipe.solver, *(getattr(recipe, part) for part in telling)]))
+
+    recipes = [replace(each, name=each.name or name_of(each)) for each in recipes]
+    for name, count in Counter(each.name for each in recipes).items():
+        if count > 1:
+            raise InputError(f"{count} columns are called `{name}`; give each a name of its own")
+    return recipes

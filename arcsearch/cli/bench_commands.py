@@ -1,0 +1,64 @@
+"""The options of `arcsearch bench` and `arcsearch export`."""
+
+from copy import copy
+from pathlib import Path
+from typing import Any
+
+import click
+
+from arcsearch.cli.status import Status
+
+_NOT_SHARED = ("specs", "solver", "out", "as_json", "transcripts", "conversations")
+_REPEATABLE = ("model", "language")
+_path = click.Path(readable=False)
+
+
+@click.command("bench")
+@click.argument("tasks", metavar="TASKS", nargs=-1, type=_path)
+@click.option("--out", type=_path, metavar="RUN", help="The run's folder.")
+@click.option("--config", type=_path, metavar="FILE", help="Read these options from a TOML file.")
+@click.option("--solver", multiple=True, metavar="NAME", help="A solver to run. Repeatable.  [default: as for solve]")
+@click.option("--sample", type=click.IntRange(1), metavar="N", help="Run a random sample of so many tasks.")
+@click.option("--seed", type=int, default=0, metavar="N", help="Which sample.  [default: 0]")
+@click.option("--ids", multiple=True, metavar="FILE|ID,...", help="Run only these tasks.")
+@click.option("--list", "only_list", is_flag=True, help="Print the ids of the chosen tasks, and run nothing.")
+@click.option("--replies", type=_path, metavar="FOLDER", help="Verify recorded replies in place of asking a model.")
+@click.option("--submission", multiple=True, metavar="[NAME=]PATH", help="Import a submission as a column. Repeatable.")
+@click.option("--programs", multiple=True, metavar="[NAME=]FOLDER", help="Run its ID.arc files as a column.")
+@click.option("--scheduler", metavar="ADDRESS", help="Run on a Dask cluster.")
+@click.pass_context
+def _bench(context: click.Context, /, **options: Any) -> Status:
+    """Run solvers over tasks and record every attempt.
+
+    The same command resumes a run that was stopped. `report` compares its columns.
+    """
+    from arcsearch.cli.bench import bench
+
+    return bench(context)
+
+
+def bench_like(solve: click.Command, epilog: str) -> click.Command:
+    """The command, with the options of `solve` after its own."""
+    shared = [copy(parameter) for parameter in solve.params if parameter.name not in _NOT_SHARED]
+    for option in shared:
+        if isinstance(option, click.Option) and option.name in _REPEATABLE:
+            option.multiple, option.help = True, (option.help or "").replace(".", ". Repeatable.", 1)
+    _bench.params += shared
+    _bench.epilog = epilog
+    return _bench
+
+
+@click.command()
+@click.argument("run", type=click.Path(readable=False, path_type=Path))
+@click.option("--out", required=True, type=click.Path(readable=False, path_type=Path), metavar="PATH")
+@click.option("--column", metavar="NAME", help="Needed if the run has several.")
+@click.option(
+    "--layout",
+    type=click.Choice(["kaggle", "kaggle-2020", "arcprize"]),
+    help="[default: kaggle for PATH.json, kaggle-2020 for PATH.csv, otherwise arcprize]",
+)
+def export(run: Path, out: Path, column: str | None, layout: str | None) -> Status:
+    """Write a column of a run as a submission."""
+    from arcsearch.cli.bench import export_column
+
+    return export_column(run, column, layout, out)
