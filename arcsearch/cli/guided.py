@@ -76,8 +76,16 @@ def usage_text(spent: Usage) -> str:
 
 
 class _Warner(logging.Handler):
+    """Says each thing once, however many tasks run into it."""
+
+    def __init__(self, level: int) -> None:
+        super().__init__(level)
+        self._said: set[str] = set()
+
     def emit(self, record: logging.LogRecord) -> None:
-        warn(record.getMessage())
+        if (message := record.getMessage()) not in self._said:
+            self._said.add(message)
+            warn(message)
 
 
 @contextmanager

@@ -8,6 +8,7 @@ import msgspec
 from arcsearch.core.puzzle import Puzzle
 from arcsearch.llm.messages import Model
 from arcsearch.llm.prompts.style import Style
+from arcsearch.search.guided.agent.limits import AgentLimits
 from arcsearch.search.guided.kaar.options import Augmentation
 from arcsearch.search.records import Attempt, Event, Program
 
@@ -33,6 +34,7 @@ class Guidance(msgspec.Struct, frozen=True):
     samples: int | None = None  # solutions for each task, in place of the solver's own number
     at_once: int = 1  # samples in flight, for the solvers that stop at the first fit
     augmentation: Augmentation = Augmentation()  # for KAAR
+    agent: AgentLimits = AgentLimits()
 
 
 class Context(msgspec.Struct, frozen=True):
@@ -44,3 +46,4 @@ class Context(msgspec.Struct, frozen=True):
     checker: Checker | None = None
     crew: Workers | None = None  # for a guided solver's symbolic work
     record: Callable[[Event], None] | None = None
+    unconfined: bool = False  # the agent's session may run where it cannot be confined

@@ -23,6 +23,7 @@ class Solver(NamedTuple):
     prompts: Callable[[Puzzle, Context], Sequence[Sequence[Message] | Request]] | None = None
     writes_code: bool = True
     uses_priors: bool = False
+    uses_tools: bool = False
     searches: bool = False  # it runs the symbolic search too, so it has an answer without any reply
 
     @property
@@ -38,11 +39,12 @@ DEFAULT_FOR_PROMPT = "refine-code"  # its prompt needs no search, and its reply 
 def solver_named(name: str) -> Solver:
     if name in SOLVERS:
         return SOLVERS[name]
+    from arcsearch.search.guided.agent.solver import AGENT
     from arcsearch.search.guided.hybrid.solver import HYBRID
     from arcsearch.search.guided.kaar.solver import KAAR_SOLVERS
     from arcsearch.search.guided.presets import PRESETS  # only now, so that the search starts without them
 
-    guided = {"hybrid": HYBRID} | PRESETS | KAAR_SOLVERS
+    guided = {"hybrid": HYBRID, "agent": AGENT} | PRESETS | KAAR_SOLVERS
     _require("solver", name, [*SOLVERS, *guided])
     return guided[name]
 
@@ -62,6 +64,10 @@ def prompts_of(name: str, puzzle: Puzzle, **options: Any) -> list[Request]:
 def require_options_apply(solver: Solver, guidance: Guidance) -> None:
     if guidance.augmentation != Augmentation() and not solver.uses_priors:
         raise InputError("--abstractions, --iterations and --prior-tokens are for `kaar` and `kaar-at-once`")
+    if guidance.agent != Guidance().agent and not (solver.uses_tools or solver.searches):
+        raise InputError("--max-turns, --agent-tokens, --agent-cost and --cell-seconds are for `agent` and `hybrid`")
+    if guidance.style.constrained and solver.uses_tools:
+        raise InputError("constrained decoding cannot be combined with the agent's tool calls")
 
 
 def mechanisms_named(names: Iterable[str]) -> frozenset[str]:

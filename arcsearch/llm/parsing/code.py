@@ -13,6 +13,14 @@ def extract_code(reply: str, language: Language) -> str | None:
     return next((source for text in readings(reply) if (source := find(text))), None)
 
 
+def extract_either(reply: str) -> tuple[Language, str] | None:
+    """For a model that may choose. The DSL must be tagged, or any call that the reply mentions would pass for it."""
+    is_tagged = any(block.tag in ("arc", "dsl") for block in fenced_blocks(reply))
+    language = _language_of(reply) if is_tagged else "python"
+    source = extract_code(reply, language)
+    return (language, source) if source else None
+
+
 def read_pasted(text: str, suffix: str = "") -> tuple[Language, str]:
     """The program in a file that is one, or that holds a reply. A program is left whole, to keep its line numbers."""
     if suffix == ".arc" and not fenced_blocks(re.sub("#.*", "", text)):

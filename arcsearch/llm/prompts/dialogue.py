@@ -78,6 +78,10 @@ class Prompter:
     def for_question(self, role: str, question: str) -> Conversation:
         return _conversation([self._setting(), role], [self.task_text(), question])
 
+    def for_guide(self, guide: Sequence[str], ask: str) -> Conversation:
+        """For a solver that explains in its own way how a program is to be written."""
+        return _conversation([self._setting(), *guide, _GENERAL], [self.task_text(), ask])
+
     def for_grids(self) -> Conversation:
         role = "Work out the rule and apply it to each test input, by hand."
         return _conversation([self._setting(), role], [self.task_text(), self._ask_for_grids(len(self.puzzle.test))])

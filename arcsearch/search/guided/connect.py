@@ -11,9 +11,11 @@ from arcsearch.core.machine import usable_cores
 from arcsearch.grammar.errors import did_you_mean
 from arcsearch.llm.client import Client
 from arcsearch.llm.ledger import Ledger
+from arcsearch.llm.prices import find_pricing
 from arcsearch.llm.prompts.style import Style
 from arcsearch.llm.settings import Price, Settings
 from arcsearch.search.context import Context, Guidance
+from arcsearch.search.guided.agent.limits import AgentLimits
 from arcsearch.search.guided.checking import Verifier
 from arcsearch.search.guided.crew import Crew
 from arcsearch.search.guided.hybrid.jobs import run_search
@@ -39,6 +41,7 @@ def read_model_options(options: Mapping[str, Any]) -> ModelOptions:
 
     guidance = Guidance(Style(**taken(*Style.__struct_fields__)), **taken("samples", "at_once"))
     guidance = replace(guidance, augmentation=Augmentation(**taken(*Augmentation.__struct_fields__)))
+    guidance = replace(guidance, agent=AgentLimits(**taken(*AgentLimits.__struct_fields__)))
     unconfined = rest.pop("unconfined", False)
     rest |= {name.removeprefix("no_"): not value for name, value in taken("no_stream", "no_cache").items()}
     if "price" in rest:
@@ -46,7 +49,7 @@ def read_model_options(options: Mapping[str, Any]) -> ModelOptions:
     settings = taken(*Settings.__struct_fields__)
     for name in rest:
         known = [*Settings.__struct_fields__, *Style.__struct_fields__, "samples", "at_once", "unconfined"]
-        known += Augmentation.__struct_fields__
+        known += (*Augmentation.__struct_fields__, *AgentLimits.__struct_fields__)
         raise InputError(f"there is no option `{name}`{did_you_mean(name, known)}")
     return ModelOptions(Settings(**settings), guidance, unconfined)
 
@@ -59,6 +62,8 @@ def dsl_workers_for(puzzles: int) -> int:
 def connected(
     context: Context, solver: Solver, options: ModelOptions, *, dsl_workers: int, ledger: Ledger | None = None
 ) -> Iterator[tuple[Context, Client]]:
+    if options.guidance.agent.agent_cost and find_pricing(options.settings) is None:
+        raise InputError("--agent-cost needs a price: give --price INPUT,OUTPUT, or use --agent-tokens")
     with Client(options.settings, ledger) as client:
         context = replace(context, guidance=options.guidance, model=client)
         with with_verifier(context, solver, dsl_workers=dsl_workers, unconfined=options.unconfined) as ready:
@@ -83,4 +88,4 @@ def with_verifier(context: Context, solver: Solver, *, dsl_workers: int, unconfi
         Verifier(dsl_workers=workers, python=language == "python", unconfined=unconfined) as verifier,
         closing(Crew(dsl_workers if solver.searches else 0, run_search)) as crew,
     ):
-        yield replace(context, checker=verifier, crew=crew)
+        yield replace(context, checker=verifier, crew=crew, unconfined=unconfined)

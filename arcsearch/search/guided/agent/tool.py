@@ -1,0 +1,81 @@
+"""The agent's one tool: from a call as the model wrote it, to the text that goes back."""
+
+import json
+import threading
+from collections.abc import Sequence
+from functools import cache
+
+import msgspec
+
+from arcsearch.core.puzzle import Puzzle
+from arcsearch.llm.messages import Message, ToolCall
+from arcsearch.llm.prompts import agent as prompts
+from arcsearch.sandbox import SESSION_LIMITS, Cell, Session, importable_libraries
+
+MOST_CALLS = 16  # in one reply; a model that loops could otherwise hold a session for hours
+
+_PROBING = threading.Lock()
+
+
+class _Arguments(msgspec.Struct):
+    code: str
+
+
+def libraries() -> Sequence[str]:
+    """Found once, however many runs ask at the same time."""
+    with _PROBING:
+        return _probed_libraries()
+
+
+@cache
+def _probed_libraries() -> Sequence[str]:
+    return importable_libraries(unconfined=True)  # only our own imports run, and still confined where that is possible
+
+
+class PythonTool:
+    """No process starts before the first call. `cells` holds the code that has run without an error."""
+
+    def __init__(self, puzzle: Puzzle, cell_seconds: float, *, unconfined: bool) -> None:
+        limits = msgspec.structs.replace(SESSION_LIMITS, seconds=cell_seconds)
+        self._session = Session(_startup(puzzle), limits, unconfined=unconfined)
+        self.cells: list[str] = []
+
+    def answers(self, calls: Sequence[ToolCall]) -> list[Message]:
+        """One for each call, whatever is wrong with it: servers refuse a history with a call left open."""
+        texts = [self._answer(call) for call in calls[:MOST_CALLS]]
+        texts += [prompts.too_many_calls_text(MOST_CALLS)] * (len(calls) - len(texts))
+        return [Message("tool", text, tool_call_id=call.id) for call, text in zip(calls, texts, strict=True)]
+
+    def close(self) -> None:
+        self._session.close()
+
+    def _answer(self, call: ToolCall) -> str:
+        if call.name != prompts.PYTHON_TOOL.name:
+            return prompts.malformed_call_text(f"there is no tool `{call.name[:80]}`")
+        try:
+            code = msgspec.json.decode(call.arguments, type=_Arguments).code
+        except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+            return prompts.malformed_call_text(f"its arguments cannot be read ({error})")
+        cell = self._session.run(code)
+        if cell.failure is None:
+            self.cells.append(code)
+        return _cell_text(cell)
+
+
+def _startup(puzzle: Puzzle) -> str:
+    grids = {
+        "train": [{"input": pair.input.tolist(), "output": pair.output.tolist()} for pair in puzzle.train],
+        "test": [{"input": grid.tolist()} for grid in puzzle.test],
+    }
+    return f"{prompts.TOOLKIT_IMPORT}\npuzzle = {json.dumps(grids)}"
+
+
+def _cell_text(cell: Cell) -> str:
+    has_traceback = cell.failure and not cell.restarted and cell.output
+    parts = [
+        cell.output.rstrip(),
+        prompts.OUTPUT_CUT if cell.cut else "",
+        str(cell.failure) if cell.failure and not has_traceback else "",
+        prompts.RESTARTED if cell.restarted else "",
+    ]
+    return "\n".join(filter(None, parts)) or prompts.NO_OUTPUT
