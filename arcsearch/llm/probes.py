@@ -135,9 +135,7 @@ class Examination:
         whole, bare = _with_result(call), _with_result(replace(call, reasoning="", replay=None))
         if self._body(whole) == self._body(bare):
             if reasoned:
-                return Finding(
-                    "no", "the model reasoned, but the server gave nothing to send back; try the other --api"
-                )
+                return Finding("no", "the model reasoned, but nothing came that can be sent back; try the other --api")
             return Finding("unknown", "the model made no tool call with reasoning")
         whose = "the model's reasoning" if reasoned else "made-up reasoning"
         try:

@@ -14,7 +14,7 @@ Account = Level | Literal["backbone"]
 _ACCOUNTS: tuple[Account, ...] = (*LEVELS, "backbone")
 
 
-class LevelRun(Event, tag="kaar_level"):
+class LevelRun(Event, frozen=True, tag="kaar_level"):
     abstraction: str
     level: Level
     solutions: int
@@ -26,7 +26,7 @@ class LevelRun(Event, tag="kaar_level"):
     tokens: dict[Account, int]
 
 
-class TokenTotals(Event, tag="kaar_tokens"):
+class TokenTotals(Event, frozen=True, tag="kaar_tokens"):
     tokens: dict[Account, int]
 
 

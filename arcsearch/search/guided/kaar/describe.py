@@ -30,7 +30,7 @@ _ATTRIBUTE_TEXTS: dict[str, Callable[[Object], str]] = {
 
 def components_text(view: View, limit: int | None) -> str:
     def lines(scene: Scene) -> Iterator[str]:
-        shown = scene.largest(view.most_components if limit is None else limit)
+        shown = scene.largest(limit)
         yield f"background {scene.background}, {len(scene.objects)} in all{_only_largest(scene, len(shown))}"
         for number, item in shown.items():
             cells = _cells(item)
@@ -45,23 +45,22 @@ def components_text(view: View, limit: int | None) -> str:
     return _section("Components", lead, view, lines, limit)
 
 
-def attributes_text(view: View, listed: int, limit: int | None) -> str:
-    """`listed` is how many of each grid's components the prompt has introduced."""
+def attributes_text(view: View, limit: int | None) -> str:
     names = permitted(view.name).attributes
 
     def lines(scene: Scene) -> Iterator[str]:
-        shown = scene.largest(listed if limit is None else limit)
+        shown = scene.largest(limit)
         yield f"{len(scene.objects)} in all{_only_largest(scene, len(shown))}"
         for number, item in shown.items():
             yield f"#{number} " + "; ".join(_ATTRIBUTE_TEXTS[name](item) for name in names)
 
     lead = "The geometry and topology of each component."
-    return _section("Attributes", lead, view, lines, listed if limit is None else limit) if names else ""
+    return _section("Attributes", lead, view, lines, limit) if names else ""
 
 
-def relations_text(view: View, listed: int, limit: int | None) -> str:
+def relations_text(view: View, limit: int | None) -> str:
     def lines(scene: Scene) -> Iterator[str]:
-        shown = scene.largest(listed if limit is None else limit)
+        shown = scene.largest(limit)
         yield f"{len(scene.objects)} in all{_only_largest(scene, len(shown))}"
         if len(shown) > 1:
             yield from _relation_lines(shown)
@@ -70,12 +69,11 @@ def relations_text(view: View, listed: int, limit: int | None) -> str:
         "Touching counts corners. A component includes those within its box. Identical ones have the same shape and "
         "colors. Each line ends with where the later components lie, as seen from this one."
     )
-    is_permitted = permitted(view.name).relations
-    return _section("Relations", lead, view, lines, listed if limit is None else limit) if is_permitted else ""
+    return _section("Relations", lead, view, lines, limit) if permitted(view.name).relations else ""
 
 
 def counts_text(view: View, listed: int, limit: int | None) -> str:
-    """Here the limit is on the kinds of count. Each is taken over all components, listed or not."""
+    """Here the limit is on the kinds of count. Each covers all components, but names only the `listed` largest."""
     names = permitted(view.name).counts
 
     def lines(scene: Scene) -> Iterator[str]:

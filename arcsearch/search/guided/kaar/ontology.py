@@ -59,15 +59,19 @@ _FOR_ONE_COLOR = ("same color", "most frequent color", "least frequent color")
 _FOR_MANY_COLORS = ("same number of colors", "most distinct colors", "fewest distinct colors")
 
 
+def _counts_without(excluded: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(name for name in COUNTS if name not in excluded)
+
+
 class Permitted(NamedTuple):
     attributes: tuple[str, ...] = ATTRIBUTES
     relations: bool = True
-    counts: tuple[str, ...] = tuple(name for name in COUNTS if name not in _FOR_MANY_COLORS)
+    counts: tuple[str, ...] = _counts_without(_FOR_MANY_COLORS)
     actions: tuple[str, ...] = tuple(ACTIONS)
 
 
 _HALVES = Permitted(("size",), False, (), ("flipping", "movement"))
-_MULTICOLOR = Permitted(counts=tuple(name for name in COUNTS if name not in _FOR_ONE_COLOR))
+_MULTICOLOR = Permitted(counts=_counts_without(_FOR_ONE_COLOR))
 RESTRICTIONS = {
     "no_abstraction": Permitted((), False, (), ()),
     "whole": Permitted(

@@ -42,11 +42,17 @@ class Priors(NamedTuple):
     def shortened(self) -> tuple[str, ...]:
         return tuple(section.name for section in self.sections if section.limit is not None)
 
+    @property
+    def lists_components(self) -> bool:
+        return bool(self.sections) and self.sections[0].limit != 0
+
     def room_for(self, name: str) -> int:
         return int(self.budget * _SPENT_BY[name]) - self.tokens - len(_SEPARATOR)
 
-    def plus(self, name: str, level: Level, render: Callable[[int | None], str], most: int) -> "Priors":
-        text, limit = fitted(render, most, self.room_for(name))
+    def plus(
+        self, name: str, level: Level, render: Callable[[int | None], str], most: int, *, try_whole: bool = True
+    ) -> "Priors":
+        text, limit = fitted(render, most, self.room_for(name), try_whole=try_whole)
         return Priors(self.budget, (*self.sections, Section(name, level, text, limit))) if text else self
 
 
@@ -55,12 +61,17 @@ def computed_priors(view: View, level: Level, budget: int) -> Priors:
     priors = Priors(budget)
     if not view.most_components:
         return priors
-    priors = priors.plus("components", "objectness", partial(describe.components_text, view), view.most_components)
+    for room in (priors.room_for("components"), priors.room_for("relations")):  # all else is useless without them
+        text, limit = fitted(partial(describe.components_text, view), view.most_components, room)
+        if limit != 0:
+            break
+    priors = Priors(budget, (Section("components", "objectness", text, limit),))
     if level == "objectness":
         return priors
-    limit = priors.sections[0].limit
     listed = view.most_components if limit is None else limit
-    priors = priors.plus("attributes", "geometry", partial(describe.attributes_text, view, listed), listed)
-    priors = priors.plus("relations", "geometry", partial(describe.relations_text, view, listed), listed)
-    kinds = len(permitted(view.name).counts)
-    return priors.plus("counts", "geometry", partial(describe.counts_text, view, listed), kinds)
+    # Later sections speak only of the components that the first has introduced.
+    lists_all = listed == view.most_components
+    for name, render in (("attributes", describe.attributes_text), ("relations", describe.relations_text)):
+        priors = priors.plus(name, "geometry", partial(render, view), listed, try_whole=lists_all)
+    kinds = len(permitted(view.name).counts) if listed else 0
+    return priors.plus("counts", "geometry", partial(describe.counts_text, view, listed), kinds, try_whole=lists_all)

@@ -79,7 +79,7 @@ class _Run:
                     if any(map(solves, self._attempts)):  # it was another sample in flight
                         break
                     self._overflows.append(overflow)
-                    skipped = not self._shrink(priors)
+                    skipped = not self._shrink(view, priors)
         finally:
             written, overflows = len(self._attempts) - start, len(self._overflows) - earlier_overflows
             self._totals.add(tally.tokens)
@@ -111,11 +111,12 @@ class _Run:
         prompter = replace(self._author.prompter, notes=priors.text)
         return Author(prompter, Metered(self._author.model, priors, account, tally), self._author.checker, prefix)
 
-    def _shrink(self, priors: Priors) -> bool:
-        """Halve the priors for the rest of this abstraction. False if they can be no shorter."""
-        if not priors.sections or self._budget == LEAST_PRIOR_TOKENS:
+    def _shrink(self, view: View, priors: Priors) -> bool:
+        """Halve the priors for the rest of this abstraction. False if nothing of use would be left."""
+        budget = max(LEAST_PRIOR_TOKENS, min(self._budget, priors.tokens) // 2)
+        if budget == self._budget or not computed_priors(view, "objectness", budget).lists_components:
             return False
-        self._budget = max(LEAST_PRIOR_TOKENS, min(self._budget, priors.tokens) // 2)
+        self._budget = budget
         return True
 
 

@@ -22,7 +22,7 @@ class Scene:
     background: int
     objects: Objects
 
-    def largest(self, count: int) -> dict[int, Object]:
+    def largest(self, count: int | None) -> dict[int, Object]:
         by_area = sorted(enumerate(self.objects, 1), key=lambda numbered: -numbered[1].area)
         return dict(sorted(by_area[:count], key=lambda numbered: numbered[0]))
 
