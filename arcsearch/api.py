@@ -27,11 +27,11 @@ from arcsearch.search.pool import Batch, Solved
 from arcsearch.search.solvers import (
     DEFAULT_FOR_PROMPT,
     DEFAULT_WITH_MODEL,
-    Solver,
     mechanisms_named,
     prompts_of,
     solver_named,
 )
+from arcsearch.search.transcripts import transcript_of
 from arcsearch.search.verify import verify
 from arcsearch.view import notebook
 from arcsearch.view.images import Section, to_svg
@@ -145,6 +145,7 @@ class Solution:
     """
 
     def __init__(self, task: Task, solved: Solved) -> None:
+        self.transcript = transcript_of(task.id, solved.exchanges, solved.unanswered)
         self._answer = answer = solved.answer
         self.task = task
         runnable = (each for each in answer.programs if each.program.language == "dsl" and each.loaded)
@@ -220,11 +221,12 @@ def solve(
     checked = parse(sketch) if isinstance(sketch, str) else sketch
     switched_off = mechanisms_named([without] if isinstance(without, str) else without)
     context = Context(seconds=time, without=switched_off, sketch=checked.source if checked else None)
-    chosen = solver_named(solver or ("search" if model is None else DEFAULT_WITH_MODEL))
+    name = solver or ("search" if model is None else DEFAULT_WITH_MODEL)
+    chosen = solver_named(name)
     if model is None and (chosen.needs_model or options):
         raise InputError(f"`{solver if chosen.needs_model else next(iter(options))}` needs a model")
     if chosen.needs_model:
-        solved = _solve_with_model(loaded, chosen, context, {"model": model, **options})
+        solved = _solve_with_model(loaded, name, context, {"model": model, **options})
     else:
         batch = Batch([loaded._task.puzzle], chosen, context)
         solved = batch.result(next(batch.run()))
@@ -233,12 +235,15 @@ def solve(
     return Solution(loaded, solved)
 
 
-def _solve_with_model(task: Task, solver: Solver, context: Context, options: dict[str, Any]) -> Solved:
+def _solve_with_model(task: Task, name: str, context: Context, given: dict[str, Any]) -> Solved:
+    from arcsearch.search.guided.archive import Archive
     from arcsearch.search.guided.batch import GuidedBatch
     from arcsearch.search.guided.connect import connected, read_model_options
 
-    with connected(context, solver, read_model_options(options), dsl_workers=0) as (context, _):
-        batch = GuidedBatch([task._task.puzzle], solver, context, jobs=1)
+    solver, options = solver_named(name), read_model_options(given)
+    archive = Archive(options.conversations, name, options.settings)
+    with connected(context, solver, options, dsl_workers=0) as (context, _):
+        batch = GuidedBatch([task._task.puzzle], solver, context, 1, keep=lambda _, done: archive.save(task.id, done))
         with closing(batch.run()) as finished:
             solved = batch.result(next(finished))
     if not solved.exchanges and (solved.halt == "setup" or (solved.halt == "endpoint" and not solved.candidates)):

@@ -19,10 +19,11 @@ from unittest.mock import patch
 import numpy as np
 from msgspec.structs import replace
 
-from arcsearch.bench.records import FORMAT, Candidate, Column, Manifest, Output, Result, StoredTask, Transcript, Turn
+from arcsearch.bench.records import FORMAT, Candidate, Column, Manifest, Output, Result, StoredTask
 from arcsearch.bench.run_folder import RunFolder, fingerprint
 from arcsearch.core.puzzle import Pair, Puzzle, Task
 from arcsearch.llm.messages import Message, Usage
+from arcsearch.search.transcripts import Transcript, Turn
 
 ROOT = Path(__file__).parents[1]
 PROGRAMS = [path.read_text(encoding="utf-8") for path in sorted((ROOT / "programs").rglob("*.arc"))]

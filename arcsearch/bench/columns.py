@@ -9,9 +9,9 @@ from typing import TypeAlias
 from msgspec.structs import replace
 
 from arcsearch.bench.execution import Executor, Job
-from arcsearch.bench.judging import candidate_of, result_of, result_of_guesses, transcript_of
+from arcsearch.bench.judging import candidate_of, result_of, result_of_guesses
 from arcsearch.bench.recipes import Recipe
-from arcsearch.bench.records import Column, Result, Transcript
+from arcsearch.bench.records import Column, Result
 from arcsearch.bench.replies import read_replies
 from arcsearch.bench.submissions import read_submission
 from arcsearch.core.documents import files_below
@@ -19,6 +19,7 @@ from arcsearch.core.errors import InputError
 from arcsearch.core.files import display_name, read_text
 from arcsearch.core.limits import MAX_PROGRAM_BYTES
 from arcsearch.core.puzzle import Task
+from arcsearch.search.transcripts import Transcript, transcript_of
 from arcsearch.search.verify import verify_source
 from arcsearch.view.text import counted
 
@@ -43,7 +44,7 @@ class Source:
     def results(self, tasks: Sequence[Task], executor: Executor) -> Results:
         with closing(executor.solve(self.recipe, [Job(task.puzzle) for task in tasks])) as finished:
             for index, solved in finished:
-                yield result_of(tasks[index], solved), transcript_of(tasks[index], solved.exchanges)
+                yield result_of(tasks[index], solved), transcript_of(tasks[index].id, solved.exchanges)
 
     def _require_some(self, found: Mapping[str, object], tasks: Sequence[Task], what: str, hint: str) -> None:
         place = display_name(self.recipe.source or "")
@@ -80,7 +81,7 @@ class _Replies(Source):
             for index, solved in finished:
                 # The solver's prompts are not those that were answered, so they are not kept.
                 exchanges = [replace(each, request=replace(each.request, messages=())) for each in solved.exchanges]
-                yield result_of(tasks[index], solved), transcript_of(tasks[index], exchanges)
+                yield result_of(tasks[index], solved), transcript_of(tasks[index].id, exchanges)
 
 
 class _Submission(Source):

@@ -5,14 +5,13 @@ from collections.abc import Sequence
 from msgspec import to_builtins
 from msgspec.structs import replace
 
-from arcsearch.bench.records import Candidate, Output, Result, Transcript, Turn, rows_of
+from arcsearch.bench.records import Candidate, Output, Result, rows_of
 from arcsearch.bench.scoring import right_attempt
 from arcsearch.bench.submissions import Guesses
 from arcsearch.core.grid import Grid, same_grid
 from arcsearch.core.puzzle import Task
-from arcsearch.llm.messages import Message
 from arcsearch.search.pool import Solved
-from arcsearch.search.records import Attempt, Exchange, Outcome
+from arcsearch.search.records import Attempt, Outcome
 
 
 def result_of_guesses(task: Task, guesses: Sequence[Guesses]) -> Result:
@@ -37,21 +36,6 @@ def result_of(task: Task, solved: Solved) -> Result:
         halt=solved.halt,
         unfinished=solved.unfinished,
     )
-
-
-def transcript_of(task: Task, exchanges: Sequence[Exchange]) -> Transcript:
-    positions: dict[Message, int] = {}
-
-    def position(message: Message) -> int:
-        return positions.setdefault(replace(message, replay=None), len(positions))
-
-    def turn(exchange: Exchange) -> Turn:
-        prompt, reply = tuple(map(position, exchange.request.messages)), exchange.reply
-        stage = exchange.request.stage
-        return Turn(stage, prompt, position(reply.message), reply.sample, reply.finish, reply.usage, reply.stored)
-
-    turns = tuple(map(turn, exchanges))
-    return Transcript(task.id, tuple(positions), turns)
 
 
 def candidate_of(task: Task, attempt: Attempt) -> Candidate:

@@ -7,7 +7,7 @@ import numpy as np
 
 from arcsearch.core.grid import Grid
 from arcsearch.core.puzzle import Pair, Puzzle, Task
-from arcsearch.llm.messages import Finish, Message, Usage
+from arcsearch.llm.messages import Usage
 
 FORMAT = 1
 
@@ -131,23 +131,3 @@ class Result(msgspec.Struct, frozen=True, omit_defaults=True):
     @property
     def total_usage(self) -> Usage:
         return sum(self.usage.values(), Usage())
-
-
-class Turn(msgspec.Struct, frozen=True, omit_defaults=True):
-    """One reply. `prompt` and `reply` are positions in the transcript's `messages`."""
-
-    stage: str
-    prompt: tuple[int, ...]
-    reply: int
-    sample: int = 0
-    finish: Finish = "stop"
-    usage: Usage = Usage()
-    stored: bool = False
-
-
-class Transcript(msgspec.Struct, frozen=True):
-    """All that was said about one task, with each different message stored once."""
-
-    task: str
-    messages: tuple[Message, ...]
-    turns: tuple[Turn, ...]

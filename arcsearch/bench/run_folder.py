@@ -15,10 +15,11 @@ from typing import Self
 import msgspec
 
 from arcsearch.bench.journal import append_to_journal, read_journal
-from arcsearch.bench.records import FORMAT, Manifest, Result, StoredTask, Transcript
+from arcsearch.bench.records import FORMAT, Manifest, Result, StoredTask
 from arcsearch.core.errors import InputError
 from arcsearch.core.files import display_name, read_text, write_atomically
 from arcsearch.core.puzzle import Task
+from arcsearch.search.transcripts import Transcript
 
 MANIFEST, TASKS = "run.json", "tasks.jsonl"
 

@@ -60,6 +60,7 @@ def arcsearch() -> None:
 @click.option("--sketch", metavar="FILE", help="Fill the holes (?) of this program.")
 @click.option("--without", multiple=True, metavar="MECHANISM", help="Switch off a part of the search. Repeatable.")
 @model_options
+@click.option("--conversations", metavar="FOLDER", help="Save them here.  [default: beside the stored replies]")
 def solve(
     specs: tuple[str, ...],
     solver: str | None,
@@ -220,3 +221,18 @@ def report(runs: tuple[Path, ...], **options: Any) -> Status:
     from arcsearch.cli.report import report_runs
 
     return report_runs(runs, **options)
+
+
+@arcsearch.command()
+@click.argument("places", metavar="[PATH]...", nargs=-1, type=click.Path(readable=False))
+@click.option("--task", metavar="ID", help="Of a folder, show only this task.")
+@click.option("--brief", is_flag=True, help="Give each message one line.")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON, one line a conversation.")
+def conversations(places: tuple[str, ...], task: str | None, brief: bool, as_json: bool) -> Status:
+    """Read what `solve` and a model said, with the tool calls.
+
+    PATH is a saved file, or a folder of them. The default is the latest run.
+    """
+    from arcsearch.cli.conversations import print_conversations
+
+    return print_conversations(places, task, brief=brief, as_json=as_json)

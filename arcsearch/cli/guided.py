@@ -1,6 +1,7 @@
 """`arcsearch solve --model`."""
 
 import logging
+import shlex
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -12,8 +13,10 @@ from arcsearch.cli.output import complain, note, warn
 from arcsearch.cli.solve import run_batch
 from arcsearch.cli.status import Status
 from arcsearch.cli.tasks import good_tasks
+from arcsearch.core.files import display_name
 from arcsearch.llm.messages import Usage
 from arcsearch.search.context import Context
+from arcsearch.search.guided.archive import Archive
 from arcsearch.search.guided.batch import GuidedBatch
 from arcsearch.search.guided.connect import connected, dsl_workers_for, read_model_options
 from arcsearch.search.pool import Solved
@@ -43,11 +46,15 @@ def solve_with_model(
     if out:
         check_destination(out)
     dsl_workers = dsl_workers_for(len(tasks))
+    archive = Archive(options.conversations, solver_name or DEFAULT_WITH_MODEL, options.settings)
     with logs_as_warnings(), connected(context, solver, options, dsl_workers=dsl_workers) as (context, client):
-        batch = GuidedBatch([task.puzzle for task in tasks], solver, context, jobs or options.settings.concurrency)
+        puzzles, jobs = [task.puzzle for task in tasks], jobs or options.settings.concurrency
+        batch = GuidedBatch(puzzles, solver, context, jobs, keep=lambda n, solved: archive.save(tasks[n].id, solved))
         status = max(status, run_batch(tasks, batch, as_json=as_json, out=out))
         results = [batch.result(index) for index in range(len(tasks))]
     note(_spending_text(results, client.spent()))
+    if archive.paths:
+        note(f"Read what was said with: arcsearch conversations {shlex.quote(display_name(archive.folder))}")
     return max(status, _report_halts(results))
 
 

@@ -11,7 +11,7 @@ import msgspec
 
 from arcsearch.core.machine import usable_cores
 from arcsearch.core.puzzle import Puzzle
-from arcsearch.llm.messages import Usage
+from arcsearch.llm.messages import Request, Usage
 from arcsearch.search.context import Context
 from arcsearch.search.ranking import Answer
 from arcsearch.search.records import Attempt, Event, Exchange
@@ -30,6 +30,7 @@ class Solved(msgspec.Struct, frozen=True, eq=False):
     halt: Halt | None = None
     candidates: tuple[Attempt, ...] = ()  # all of a model's solutions, in order
     exchanges: tuple[Exchange, ...] = ()
+    unanswered: tuple[Request, ...] = ()  # requests that failed or were still waiting
     events: tuple[Event, ...] = ()
 
     @property

@@ -11,10 +11,10 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import replace
 
-from arcsearch.bench.records import Transcript
 from arcsearch.bench.report.accuracy import size_band
 from arcsearch.bench.report.study import NO_CATEGORY, Entrant, Study
 from arcsearch.bench.report.summary import Report, solved_tasks
+from arcsearch.search.transcripts import Transcript
 from arcsearch.view.panels import INKS, OFF, WRONG
 
 

@@ -19,7 +19,10 @@ MOST_FAILURES_IN_A_ROW = 5  # after so many puzzles, the endpoint is taken to be
 
 
 class GuidedBatch:
-    """Like `Batch`. `model_for` gives a puzzle a model of its own, by index: recorded replies, for example."""
+    """Like `Batch`. `model_for` gives a puzzle a model of its own, by index: recorded replies, for example.
+
+    `keep` is given each puzzle's result as it is done, and at the end the results of those that were interrupted.
+    """
 
     def __init__(
         self,
@@ -28,12 +31,15 @@ class GuidedBatch:
         context: Context,
         jobs: int,
         model_for: Callable[[int], Model] | None = None,
+        keep: Callable[[int, Solved], None] = lambda index, solved: None,
     ) -> None:
         self._puzzles = puzzles
         self._solver = solver
         self._context = context
         self._jobs = jobs
         self._model_for = model_for
+        self._keep = keep
+        self._unanswered: dict[int, list[Request]] = {}
         self._found: dict[int, list[Attempt]] = {}
         self._exchanges: dict[int, list[Exchange]] = {}
         self._events: dict[int, list[Event]] = {}
@@ -45,10 +51,16 @@ class GuidedBatch:
     def run(self) -> Generator[int, None, None]:
         """The index of each puzzle as it is done. After closing this, no request is made."""
         indexes = takewhile(lambda _: self._goes_on(), range(len(self._puzzles)))
+        kept: set[int] = set()
         try:
-            yield from overlapped(self._solve, indexes, self._jobs)
+            for index in overlapped(self._solve, indexes, self._jobs):
+                self._keep(index, self.result(index))
+                kept.add(index)
+                yield index
         finally:
             self._closed = True
+            for index in set(self._found) - kept:
+                self._keep(index, self.result(index))
 
     def _goes_on(self) -> bool:
         """A solver that searches can answer the remaining puzzles without the endpoint."""
@@ -71,16 +83,19 @@ class GuidedBatch:
         attempts = sorted(self._found.get(index, ()), key=lambda each: each.iteration)
         solved = conclude(self._solver, attempts, self._puzzles[index], seconds, failure)
         solved = replace(solved, events=tuple(self._events.get(index, ())))
+        solved = replace(solved, unanswered=tuple(self._unanswered.get(index, ())))
         return replace(solved, halt=halt, candidates=tuple(attempts), exchanges=tuple(self._exchanges.get(index, ())))
 
     def _solve(self, index: int) -> int:
         started = time.monotonic()
         attempts = self._found[index] = []
         exchanges = self._exchanges[index] = []
+        unanswered = self._unanswered[index] = []
         failure, halt = None, None
         try:
             model = self._model_for(index) if self._model_for else self._context.model
-            context = replace(self._context, model=model and _Recorded(model, exchanges, self._refuse_if_stopped))
+            recorded = model and _Recorded(model, exchanges, unanswered, self._refuse_if_stopped)
+            context = replace(self._context, model=recorded)
             context = replace(context, record=self._events.setdefault(index, []).append)
             for attempt in self._solver.propose(self._puzzles[index], context):
                 attempts.append(replace(attempt, seconds=time.monotonic() - started))
@@ -116,13 +131,19 @@ def _halt_of(error: ArcsearchError) -> Halt:
 class _Recorded:
     """A model that notes each exchange, so that no solver has to keep accounts or a transcript."""
 
-    def __init__(self, model: Model, exchanges: list[Exchange], before_request: Callable[[], None]) -> None:
+    def __init__(
+        self, model: Model, exchanges: list[Exchange], unanswered: list[Request], before_request: Callable[[], None]
+    ) -> None:
         self._model = model
         self._exchanges = exchanges
+        self._unanswered = unanswered
         self._before_request = before_request
 
     def replies(self, request: Request) -> Iterator[Reply]:
         self._before_request()
-        for reply in self._model.replies(request):
+        self._unanswered.append(request)
+        for count, reply in enumerate(self._model.replies(request)):
+            if not count:
+                self._unanswered.remove(request)
             self._exchanges.append(Exchange(request, reply))
             yield reply

@@ -30,6 +30,7 @@ class ModelOptions(NamedTuple):
     settings: Settings
     guidance: Guidance
     unconfined: bool
+    conversations: str | None = None  # the folder in which `solve` saves them
 
 
 def read_model_options(options: Mapping[str, Any]) -> ModelOptions:
@@ -42,16 +43,16 @@ def read_model_options(options: Mapping[str, Any]) -> ModelOptions:
     guidance = Guidance(Style(**taken(*Style.__struct_fields__)), **taken("samples", "at_once"))
     guidance = replace(guidance, augmentation=Augmentation(**taken(*Augmentation.__struct_fields__)))
     guidance = replace(guidance, agent=AgentLimits(**taken(*AgentLimits.__struct_fields__)))
-    unconfined = rest.pop("unconfined", False)
+    unconfined, conversations = rest.pop("unconfined", False), rest.pop("conversations", None)
     rest |= {name.removeprefix("no_"): not value for name, value in taken("no_stream", "no_cache").items()}
     if "price" in rest:
         rest["price"] = Price.parse(rest["price"]) if isinstance(rest["price"], str) else Price(*rest["price"])
     settings = taken(*Settings.__struct_fields__)
     for name in rest:
         known = [*Settings.__struct_fields__, *Style.__struct_fields__, "samples", "at_once", "unconfined"]
-        known += (*Augmentation.__struct_fields__, *AgentLimits.__struct_fields__)
+        known += (*Augmentation.__struct_fields__, *AgentLimits.__struct_fields__, "conversations")
         raise InputError(f"there is no option `{name}`{did_you_mean(name, known)}")
-    return ModelOptions(Settings(**settings), guidance, unconfined)
+    return ModelOptions(Settings(**settings), guidance, unconfined, conversations)
 
 
 def dsl_workers_for(puzzles: int) -> int:

@@ -1,0 +1,70 @@
+"""The record of a task's conversations with a model. Run folders and `solve` both store it, so fields only get added."""
+
+from collections.abc import Iterable, Sequence
+
+import msgspec
+from msgspec.structs import replace
+
+from arcsearch.llm.messages import Finish, Message, Request, Usage
+from arcsearch.search.records import Exchange
+
+
+class Turn(msgspec.Struct, frozen=True, omit_defaults=True):
+    """One reply. `prompt` and `reply` are positions in the transcript's `messages`."""
+
+    stage: str
+    prompt: tuple[int, ...]
+    reply: int
+    sample: int = 0
+    finish: Finish = "stop"
+    usage: Usage = Usage()
+    stored: bool = False
+
+
+class Unanswered(msgspec.Struct, frozen=True, omit_defaults=True):
+    """A request that failed, or was still waiting. It may hold the only copy of a tool's results."""
+
+    stage: str
+    prompt: tuple[int, ...]
+    sample: int = 0
+
+
+class Transcript(msgspec.Struct, frozen=True, omit_defaults=True):
+    """All that was said about one task, with each different message stored once."""
+
+    task: str
+    messages: tuple[Message, ...]
+    turns: tuple[Turn, ...]
+    unanswered: tuple[Unanswered, ...] = ()
+
+
+def transcript_of(task: str, exchanges: Sequence[Exchange], unanswered: Iterable[Request] = ()) -> Transcript:
+    positions: dict[Message, int] = {}
+
+    def position(message: Message) -> int:
+        return positions.setdefault(replace(message, replay=None), len(positions))
+
+    def turn(exchange: Exchange) -> Turn:
+        prompt, reply = tuple(map(position, exchange.request.messages)), exchange.reply
+        stage = exchange.request.stage
+        return Turn(stage, prompt, position(reply.message), reply.sample, reply.finish, reply.usage, reply.stored)
+
+    turns = tuple(map(turn, exchanges))
+    waiting = tuple(Unanswered(each.stage, tuple(map(position, each.messages)), each.samples[0]) for each in unanswered)
+    return Transcript(task, tuple(positions), turns, waiting)
+
+
+def conversations_of(transcript: Transcript) -> list[list[Turn | Unanswered]]:
+    """A request goes on with a conversation if it repeats the whole of it, under the same sample number."""
+    conversations: list[list[Turn | Unanswered]] = []
+    ends: dict[tuple[int, tuple[int, ...]], int] = {}
+    requests: list[Turn | Unanswered] = [*transcript.turns, *transcript.unanswered]
+    for turn in requests:
+        starts = ((turn.sample, turn.prompt[:length]) for length in range(len(turn.prompt), 0, -1))
+        index = next((ends.pop(start) for start in starts if start in ends), len(conversations))
+        if index == len(conversations):
+            conversations.append([])
+        conversations[index].append(turn)
+        if isinstance(turn, Turn):
+            ends[turn.sample, (*turn.prompt, turn.reply)] = index
+    return conversations
