@@ -34,8 +34,9 @@ log = logging.getLogger(__name__)
 
 def briefed(puzzle: Puzzle, style: Style, survey: Survey, attempts: Sequence[Attempt]) -> Prompter:
     """Prompts that hold the survey, and the best of the programs so far."""
-    best = next(iter(rank([each for each in attempts if each.loaded and not each.copied])), None)
-    draft = best and Draft(best.program.source, best.program.language, best.fits, feedback_on(best, puzzle, style))
+    draft = None
+    for best in rank([each for each in attempts if each.loaded and not each.copied])[:1]:
+        draft = Draft(best.program.source, best.program.language, best.fits, feedback_on(best, puzzle, style))
     return Prompter(puzzle, style, findings_text(survey, draft, style.language))
 
 
@@ -128,8 +129,8 @@ class Rounds:
         if written.program.language != "dsl" or written.fits or written.copied or not is_readable:
             return []
         found = finished(written, self._puzzle, self._context)
-        copied = (replace(each, copied=self._copies(each), iteration=written.iteration) for each in found)
-        return [trusted(each, each.confidence) for each in copied]
+        credited = (replace(each, copied=self._copies(each), iteration=written.iteration) for each in found)
+        return [trusted(each, each.confidence) for each in credited]
 
     def _copies(self, attempt: Attempt) -> bool:
         return attempt.train_passed > 0 and copies_outputs(attempt.program, self._puzzle)

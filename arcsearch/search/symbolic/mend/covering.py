@@ -13,7 +13,7 @@ from arcsearch.search.symbolic.agenda import Agenda
 from arcsearch.search.symbolic.budget import Budget, OutOfTime
 from arcsearch.search.symbolic.length import Term
 from arcsearch.search.symbolic.problem import Problem
-from arcsearch.search.symbolic.scene import Scene
+from arcsearch.search.symbolic.scene import Grids, Scene
 from arcsearch.search.symbolic.solver import MAX_PAIRS, MAX_TESTS
 
 STAGE_COST = 4.0
@@ -30,7 +30,7 @@ def covered(miss: Attempt, puzzle: Puzzle, deadline: float, without: frozenset[s
     scene = Scene(inputs, list(map(background, inputs)), [pair.output for pair in pairs], budget)
     keeps_size = all(grid.shape == result.shape for grid, result in zip(inputs, results, strict=True))
     program = parse(miss.program.source)
-    start = Term(f"({show(program if program.definitions else program.result)})", results)
+    start = Term[Grids](f"({show(program if program.definitions else program.result)})", results)
     agenda = Agenda()
     with suppress(OutOfTime):
         agenda.add(Problem(scene).viewing("stage", start, STAGE_COST, [Term("input", inputs)] * keeps_size), 0.0)

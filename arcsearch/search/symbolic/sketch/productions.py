@@ -44,7 +44,8 @@ class Production:
 def productions(result: Type) -> tuple[Production, ...]:
     found: list[Production] = []
     for entry in (entry for entries in PRIMITIVES.values() for entry in entries):
-        if t.unify(entry.result, result, bindings := {}):
+        bindings: t.Bindings = {}
+        if t.unify(entry.result, result, bindings):
             found += _calls(entry, result, bindings)
     if result.name == "List":
         found += [_list(result, length) for length in (2, 3)]
