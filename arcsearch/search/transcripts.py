@@ -1,4 +1,4 @@
-"""The record of a task's conversations with a model. Run folders and `solve` both store it, so fields only get added."""
+"""A task's conversations with a model. Run folders and `solve` store them, so a new field needs a default."""
 
 from collections.abc import Iterable, Sequence
 
