@@ -8,7 +8,7 @@ import msgspec
 from arcsearch.core.puzzle import Puzzle
 from arcsearch.llm.messages import Model
 from arcsearch.llm.prompts.style import Style
-from arcsearch.search.guided.agent.limits import AgentLimits
+from arcsearch.search.agent_limits import AgentLimits
 from arcsearch.search.guided.kaar.options import Augmentation
 from arcsearch.search.records import Attempt, Event, Program
 

@@ -14,8 +14,8 @@ from arcsearch.llm.ledger import Ledger
 from arcsearch.llm.prices import find_pricing
 from arcsearch.llm.prompts.style import Style
 from arcsearch.llm.settings import Price, Settings
+from arcsearch.search.agent_limits import AgentLimits
 from arcsearch.search.context import Context, Guidance
-from arcsearch.search.guided.agent.limits import AgentLimits
 from arcsearch.search.guided.checking import Verifier
 from arcsearch.search.guided.crew import Crew
 from arcsearch.search.guided.hybrid.jobs import run_search

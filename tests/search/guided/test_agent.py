@@ -11,9 +11,9 @@ from arcsearch.llm.prompts import agent as prompts
 from arcsearch.llm.settings import Price
 from arcsearch.sandbox import Cell, confinement
 from arcsearch.search import toolkit
+from arcsearch.search.agent_limits import AgentLimits
 from arcsearch.search.context import Context, Guidance
 from arcsearch.search.guided.agent import solver, tool
-from arcsearch.search.guided.agent.limits import AgentLimits
 from arcsearch.search.guided.agent.reasoning import ReasoningWatch
 from arcsearch.search.guided.batch import GuidedBatch
 from arcsearch.search.guided.checking import Verifier

@@ -12,7 +12,7 @@ from arcsearch.llm.parsing.python import find_python
 from arcsearch.llm.prompts import agent as prompts
 from arcsearch.llm.prompts.feedback import cut_off_text
 from arcsearch.llm.prompts.style import fenced
-from arcsearch.search.guided.agent.limits import AgentLimits
+from arcsearch.search.agent_limits import AgentLimits
 from arcsearch.search.guided.agent.reasoning import ReasoningWatch
 from arcsearch.search.guided.agent.tool import PythonTool
 from arcsearch.search.guided.author import Author, nothing_in
