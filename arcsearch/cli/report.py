@@ -1,7 +1,9 @@
 """`arcsearch report`."""
 
+import gc
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import cast
 
@@ -17,6 +19,17 @@ from arcsearch.core.errors import InputError
 from arcsearch.core.files import STDIN, check_writable, display_name, write_atomically
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A large run is many records, none of them garbage, which the collector would walk again and again."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
+@_collector_paused()
 def report_runs(
     runs: Sequence[Path],
     *,
@@ -68,10 +81,12 @@ def _check_destinations(paths: Sequence[Path], runs: Sequence[Path], categories:
 def _write_illustrated(
     study: Study, report: Report, html: Path | None, out: Path | None, *, conversations: bool
 ) -> None:
-    from arcsearch.bench.report.folder import write_folder
+    from arcsearch.bench.report.folder import make_folder, write_folder
     from arcsearch.bench.report.page import report_page
     from arcsearch.bench.report.plots import draw_plots
 
+    if out:
+        make_folder(out)
     plots = draw_plots(report, ("svg", "pdf") if out else ("svg",))
     if out:
         write_folder(out, report, plots)

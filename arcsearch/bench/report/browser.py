@@ -14,12 +14,12 @@ from msgspec.structs import replace
 from arcsearch.bench.report.accuracy import size_band
 from arcsearch.bench.report.study import NO_CATEGORY, Entrant, Study
 from arcsearch.bench.report.summary import Report, solved_tasks
-from arcsearch.search.transcripts import Transcript
+from arcsearch.search.transcripts import Transcript, conversations_of
 from arcsearch.view.panels import INKS, OFF, WRONG
 
 
 class BrowserData(NamedTuple):
-    index: dict[str, object]
+    listing: dict[str, object]
     details: list[str]  # base64, one for each task
 
 
@@ -41,7 +41,7 @@ def browser_data(study: Study, report: Report, *, conversations: bool) -> Browse
         )
         detail = {"task": task, "results": results, "transcripts": [each.get(name) for each in talks]}
         details.append(base64.b64encode(zlib.compress(msgspec.json.encode(detail), 1)).decode())
-    index: dict[str, object] = {
+    listing: dict[str, object] = {
         "solvers": list(report.solvers),
         "categories": list(report.categories),
         "sizes": list(report.sizes),
@@ -49,7 +49,7 @@ def browser_data(study: Study, report: Report, *, conversations: bool) -> Browse
         "systemPrompts": list(system_prompts),
         "inks": {"colors": [ink.rgb for ink in INKS[:OFF]], "same": INKS[OFF].rgb, "wrong": INKS[WRONG].rgb},
     }
-    return BrowserData(index, details)
+    return BrowserData(listing, details)
 
 
 def _verdict(entrant: Entrant, task: str, solved: dict[str, bool]) -> str:
@@ -58,16 +58,16 @@ def _verdict(entrant: Entrant, task: str, solved: dict[str, bool]) -> str:
     return "solved" if solved[task] else "fits" if entrant.scores[task].get("train") else "missed"
 
 
-def _talks(entrant: Entrant, system_prompts: dict[str, int]) -> dict[str, Transcript]:
+def _talks(entrant: Entrant, system_prompts: dict[str, int]) -> dict[str, object]:
     """A system message is long and the same for most tasks, so here its content is its number in `system_prompts`."""
 
-    def shortened(transcript: Transcript) -> Transcript:
+    def shortened(transcript: Transcript) -> object:
         messages = (
             replace(each, content=str(system_prompts.setdefault(each.content, len(system_prompts))))
             if each.role == "system"
             else each
             for each in transcript.messages
         )
-        return replace(transcript, messages=tuple(messages))
+        return {"messages": tuple(messages), "conversations": conversations_of(transcript)}
 
     return {task: shortened(each) for task, each in entrant.run.transcripts(entrant.column.name).items()}

@@ -46,7 +46,7 @@ class _Tally:
 
     def add(self, candidate: Candidate) -> None:
         self.usage += candidate.usage
-        if candidate.iteration and candidate.language in ("dsl", "python"):
+        if candidate.language in ("dsl", "python"):
             outputs = (*candidate.train, *candidate.test)
             failures = [each.kind or "Error" for each in outputs if not each.executed]
             self.counts["processed"] += len(outputs)
@@ -56,12 +56,20 @@ class _Tally:
                 self.errors.update(failures)
 
 
+def _written(result: Result) -> list[Candidate]:
+    """The model's own candidates. Later ones of the same iteration are the search's repairs."""
+    first: dict[int, Candidate] = {}
+    for each in result.candidates:
+        first.setdefault(each.iteration, each)
+    return [each for iteration, each in first.items() if iteration]
+
+
 def by_iteration(results: Iterable[Result]) -> list[Step]:
     """Iteration 0 is what the search found, for a solver that also uses a model."""
     tallies: defaultdict[int, _Tally] = defaultdict(_Tally)
     for result in results:
         ordered = sorted(result.candidates, key=lambda each: each.iteration)
-        for each in ordered:
+        for each in _written(result):
             tallies[each.iteration].add(each)
         for milestone, iteration in _milestones(ordered).items():
             tallies[iteration].counts[milestone] += 1
@@ -69,7 +77,7 @@ def by_iteration(results: Iterable[Result]) -> list[Step]:
     for iteration, tally in sorted(tallies.items()):
         counts, errors, usage = counts + tally.counts, errors + tally.errors, usage + tally.usage
         steps.append(_step(iteration, counts, errors, usage))
-    return steps if any(tallies) else []
+    return steps
 
 
 def _milestones(ordered: Sequence[Candidate]) -> dict[str, int]:
@@ -106,7 +114,7 @@ def _step(iteration: int, total: Counter[str], errors: Counter[str], usage: Usag
 
 
 def variety(results: Iterable[Result]) -> Variety | None:
-    by_task = [[each for each in result.candidates if each.iteration] for result in results]
+    by_task = list(map(_written, results))
     if not (candidates := [each for task in by_task for each in task]):
         return None
     programs = sum(bool(each.source) for each in candidates)
@@ -126,8 +134,12 @@ def _bare(candidate: Candidate) -> str:
     """Without comments and spacing. This goes by the text, as parsing every candidate would outlast the report."""
     source = candidate.source
     if "#" in source:
-        source = _STRING_OR_COMMENT.sub(lambda match: match[1] or "", source)
+        source = "\n".join(_uncommented(line) if "#" in line else line for line in source.split("\n"))
     if candidate.language != "python":
         return "".join(source.split())
-    lines = ((line[: -len(code)], code) for line in source.split("\n") if (code := line.lstrip()))
-    return "\n".join(indent + "".join(code.split()) for indent, code in lines)
+    lines = (line for line in source.split("\n") if line and not line.isspace())
+    return "\n".join([line[: -len(line.lstrip())] + line.replace(" ", "") for line in lines])
+
+
+def _uncommented(line: str) -> str:
+    return _STRING_OR_COMMENT.sub(lambda match: match[1] or "", line)

@@ -15,6 +15,7 @@ class Cost(msgspec.Struct, frozen=True):
 
     usage: Usage
     stages: dict[str, Usage]
+    kaar_tokens: dict[str, int]  # the same tokens, split between each level of priors and the backbone
     seconds_per_task: float | None
     tokens_per_task: float | None
     dollars_per_task: float | None
@@ -35,7 +36,8 @@ def benefit_cost_ratio(solved: int, tasks: int, dollars: float | None) -> float 
     return ratio(ratio(100 * solved, tasks), dollars)
 
 
-def cost(scored: Sequence[Result], solved: int, others: Iterable[Result]) -> Cost:
+def cost(scored: Sequence[Result], solved: int, others: Iterable[Result], *, timed: bool) -> Cost:
+    """`timed` is false where the answers were made elsewhere, and the seconds are only those of checking them."""
     stages: dict[str, Usage] = {}
     for result in scored:
         for stage, used in result.usage.items():
@@ -44,13 +46,21 @@ def cost(scored: Sequence[Result], solved: int, others: Iterable[Result]) -> Cos
     return Cost(
         usage=usage,
         stages=stages,
-        seconds_per_task=ratio(sum(result.seconds for result in scored), len(scored)),
+        kaar_tokens=_kaar_tokens(scored),
+        seconds_per_task=ratio(sum(result.seconds for result in scored), len(scored)) if timed else None,
         tokens_per_task=ratio(usage.tokens, len(scored)),
         dollars_per_task=ratio(usage.cost, len(scored)),
         dollars_per_solved=ratio(usage.cost, solved),
         benefit_cost_ratio=benefit_cost_ratio(solved, len(scored), usage.cost),
         left_out=sum((result.total_usage for result in others), Usage()),
     )
+
+
+def _kaar_tokens(results: Iterable[Result]) -> dict[str, int]:
+    tokens = Counter[str]()
+    for event in (event for result in results for event in result.events if event.get("event") == "kaar_tokens"):
+        tokens.update(event["tokens"])
+    return dict(tokens)
 
 
 def tool_use(results: Iterable[Result]) -> ToolUse | None:

@@ -11,11 +11,14 @@ from arcsearch.core.errors import InputError
 from arcsearch.core.files import display_name, write_atomically
 
 
-def write_folder(folder: Path, report: Report, plots: Sequence[Plot]) -> None:
+def make_folder(folder: Path) -> None:
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"{display_name(folder)}: cannot make this folder: {error.strerror}") from None
+
+
+def write_folder(folder: Path, report: Report, plots: Sequence[Plot]) -> None:
     for table in (table for chapter in chapters(report) for table in chapter.tables):
         write_atomically(folder / f"{table.key}.csv", table_csv(table).encode())
         write_atomically(folder / f"{table.key}.tex", table_latex(table).encode())

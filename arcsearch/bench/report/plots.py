@@ -68,7 +68,7 @@ def _figures(report: Report) -> Iterator[tuple[str, str, str, str, Figure]]:
     if not any(solver.tasks for solver in solvers.values()):
         return
     bars = "Lines are 95% intervals."
-    yield "scores", "Scores", "Scores", bars, _scores(report)
+    yield "scores", "Scores", "pass@1, pass@2 and strict", bars, _scores(report)
     if len(coverage.solved) > 1 and coverage.overlaps:
         note = "Of the tasks that the row solves, the share that the column solves too."
         yield "coverage", "Coverage", "Coverage matrix", note, _matrix(report)

@@ -1,38 +1,32 @@
-"""Which parts of the language the solutions use."""
+"""Which parts of the language the solutions use.
 
+The programs are known to parse, so their names can be read off the text, which is far quicker than parsing them.
+"""
+
+import re
 from collections import Counter
 from collections.abc import Iterable
-from functools import lru_cache
 
 from arcsearch.dsl.primitives import actions, completion
-from arcsearch.dsl.table import PRIMITIVES
-from arcsearch.grammar import tree
-from arcsearch.grammar.errors import DslError
-from arcsearch.grammar.parser import parse
+from arcsearch.dsl.table import CONSTANTS, PRIMITIVES
 
 ACTIONS = frozenset(entry.name for module in (actions, completion) for entry in module.SECTION.primitives)
 
+_NAMED = PRIMITIVES.keys() - {"and", "or", "not", "in"}
+_VALUES = {*CONSTANTS, "background"}  # `left`, `right` and `background` are functions too, and count where called
+_COMMENT = re.compile("#.*")
+_CALL = re.compile(r"\b(\w+)[ \t]*\(|\|>\s*(\w+)")
+_NAME = re.compile(r"\b(\w+)\b(?!\s*:)")
+_HELPER = re.compile(r"\blet\s+(\w+)[ \t]*\(")
+_VARIABLE = re.compile(r"\blet\s+(\w+)\s*=|\b(\w+)\s*=>|\(\s*(\w+)\s*,\s*(\w+)\s*\)\s*=>|\b(\w+)\s*:\s*[A-Z]")
 
-@lru_cache(maxsize=4_096)
-def primitives_in(source: str) -> frozenset[str]:
+
+def primitives_in(source: str) -> set[str]:
     """Those that it calls or passes by name. Operators, and names that the program defines, do not count."""
-    try:
-        nodes = list(tree.walk(parse(source)))
-    except DslError:
-        return frozenset()
-    calls, names, helpers, variables = set[str](), set[str](), set[str](), set[str]()
-    for node in nodes:
-        if isinstance(node, tree.Call):
-            calls.add(node.name)
-        elif isinstance(node, tree.Name):
-            names.add(node.name)
-        elif isinstance(node, tree.Let):
-            (helpers if node.parameters else variables).add(node.name)
-        elif isinstance(node, tree.Parameter):
-            variables.add(node.name)
-        elif isinstance(node, tree.Lambda):
-            variables.update(node.parameters)
-    return frozenset(((calls | (names - variables)) - helpers) & PRIMITIVES.keys())
+    code = _COMMENT.sub("", source)
+    calls, variables = ({name for groups in each.findall(code) for name in groups} for each in (_CALL, _VARIABLE))
+    passed = set(_NAME.findall(code)) - variables - _VALUES
+    return ((calls | passed) - set(_HELPER.findall(code))) & _NAMED
 
 
 def primitive_counts(sources: Iterable[str]) -> dict[str, int]:

@@ -33,9 +33,10 @@ def score_tables(report: Report) -> Iterator[Table]:
     yield Table(
         "gains",
         f"Gain over {report.baseline}",
-        "On the tasks that both have a score for. The absolute gain is in points, with a 95% interval. "
-        "p is from the exact paired test on wins and losses, not corrected for multiple comparisons.",
-        ("solver", "measure", "tasks", "gain", "interval", "relative %", "wins", "losses", "p"),
+        "On the tasks that both have a score for. The gain is in points, with a 95% interval, and then "
+        "relative to the baseline's score. "
+        "p is from the exact paired test on tasks won and lost, with no correction.",
+        ("solver", "measure", "tasks", "gain", "interval", "rel. %", "won", "lost", "p"),
         [
             (
                 *(name, LABELS[measure], whole(gain.tasks), percent(gain.absolute, "+"), interval(gain.low, gain.high)),
@@ -43,6 +44,7 @@ def score_tables(report: Report) -> Iterator[Table]:
             )
             for name, solver in report.solvers.items()
             for measure, gain in solver.gain.items()
+            if measure != "any_candidate"
         ],
         labels=2,
     )
@@ -95,7 +97,9 @@ def group_tables(report: Report) -> Iterator[Table]:
 
 
 def _rows(groups: Mapping[str, int], shares: Mapping[str, Mapping[str, Share]]) -> list[Sequence[str]]:
-    def cell(share: Share | None) -> str:
-        return with_count(share.count, share.tasks) if share else MISSING
+    def cell(share: Share | None, tasks: int) -> str:
+        if share and share.tasks < tasks:
+            return f"{percent(share.value)} ({whole(share.count)} of {whole(share.tasks)})"
+        return with_count(share.count, tasks) if share else MISSING
 
-    return [(group, whole(n), *(cell(each.get(group)) for each in shares.values())) for group, n in groups.items()]
+    return [(group, whole(n), *(cell(each.get(group), n) for each in shares.values())) for group, n in groups.items()]

@@ -12,6 +12,7 @@ from arcsearch.bench.report.summary import Report
 from arcsearch.view.text import one_line
 
 _GAP = "  "
+_LEAST_ROOM = 32  # for numbers: beside very long names, a wrapped line is better than a table for each column
 
 
 def report_lines(report: Report, width: int) -> Iterator[Text]:
@@ -40,6 +41,7 @@ def _padded(cell: str, width: int, is_label: bool) -> str:
 
 
 def _parts(widths: Sequence[int], labels: int, width: int) -> list[list[int]]:
+    width = max(width, sum(widths[:labels]) + _LEAST_ROOM)
     parts = [list(range(labels))]
     for column in range(labels, len(widths)):
         if len(parts[-1]) > labels and sum(widths[each] + len(_GAP) for each in parts[-1]) + widths[column] > width:

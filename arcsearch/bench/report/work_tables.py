@@ -12,6 +12,7 @@ from arcsearch.bench.report.summary import Report, SolverSummary
 
 _MOST_STEPS = 13
 _COMMONEST = 12
+_IMPORTED = ("submission", "programs")  # what these cost to make is not known
 _ERRORS_NOTE = (
     "A program counts once for each grid of its task. Passed: tasks where one candidate passes every pair. "
     "Execution ratio: executions / processed. Trial ratio: (loaded - executions) / passed."
@@ -22,6 +23,8 @@ def iteration_tables(report: Report) -> Iterator[Table]:
     solvers = {name: solver for name, solver in report.solvers.items() if solver.by_iteration}
 
     def cell(solver: SolverSummary, iteration: int) -> str:
+        if iteration > solver.by_iteration[-1].iteration:
+            return MISSING
         reached = [step for step in solver.by_iteration if step.iteration <= iteration]
         return with_count(reached[-1].any_candidate if reached else 0, solver.tasks)
 
@@ -79,7 +82,7 @@ def _error_rows(steps: Sequence[Step]) -> list[Sequence[str]]:
 
 
 def cost_tables(report: Report) -> Iterator[Table]:
-    costs = {name: solver.cost for name, solver in report.solvers.items() if solver.column.kind != "submission"}
+    costs = {name: solver.cost for name, solver in report.solvers.items() if solver.column.kind not in _IMPORTED}
     yield Table(
         "costs",
         "Cost",
@@ -98,7 +101,7 @@ def cost_tables(report: Report) -> Iterator[Table]:
         "stages",
         "Tokens by stage",
         "Over the whole run. Input includes the cached tokens, and output the reasoning.",
-        ("solver", "stage", "input", "cached", "output", "reasoning", "per task", "$"),
+        ("solver", "stage", "input", "cached", "output", "reasoning", "/task", "$"),
         [
             (
                 *(name, stage, *map(whole, (use.input_tokens, use.cached_tokens, use.output_tokens))),
@@ -107,6 +110,18 @@ def cost_tables(report: Report) -> Iterator[Table]:
             for name, cost in costs.items()
             for stage, use in cost.stages.items()
             if use.tokens
+        ],
+        labels=2,
+    )
+    yield Table(
+        "priors",
+        "Tokens on priors and on the backbone",
+        "KAAR's tokens by purpose. A level's share of a prompt is estimated from the length of its text.",
+        ("solver", "purpose", "per task", "%"),
+        [
+            (name, part, whole(tokens / report.solvers[name].tasks), percent(ratio(tokens, cost.usage.tokens)))
+            for name, cost in costs.items()
+            for part, tokens in cost.kaar_tokens.items()
         ],
         labels=2,
     )

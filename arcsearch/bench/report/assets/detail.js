@@ -77,23 +77,16 @@ function callText(text) {
   }
 }
 
-// A reply that a later request carries on from is shown within that one, so each thread is read once.
-function conversationView({ messages, turns }) {
-  const threads = [];
-  const startsWith = (whole, part) => part.every((position, place) => whole[place] === position);
-  for (const turn of turns) {
-    let thread = threads.findLast(each => startsWith(turn.prompt, each.positions));
-    if (!thread) threads.push(thread = { turns: new Map() });
-    thread.positions = [...turn.prompt, turn.reply];
-    thread.turns.set(turn.prompt.length, turn);
-  }
+// Each request repeats the conversation so far, so the last one holds all of it.
+function conversationView({ messages, conversations }) {
   const turnNote = turn => turn && joined(turn.stage, usageText(turn.usage), turn.finish, turn.stored && "stored");
-  return threads.map((thread, number) => {
-    const own = [...thread.turns.values()];
-    const stages = [...new Set(own.map(turn => turn.stage))].join(", ");
-    const summary = joined(`conversation ${number + 1}`, stages, counted(own.length, "turn"), usageText(...own.map(turn => turn.usage)));
-    return folded(summary, () =>
-      thread.positions.map((position, place) => messageView(messages[position], turnNote(thread.turns.get(place)))));
+  return conversations.map((turns, number) => {
+    const last = turns.at(-1), unanswered = last.reply === undefined;
+    const stages = [...new Set(turns.map(turn => turn.stage))].join(", ");
+    const summary = joined(`conversation ${number + 1}`, stages, counted(turns.length, "turn"),
+      usageText(...turns.map(turn => turn.usage)), unanswered && "the last request got no reply");
+    return folded(summary, () => (unanswered ? last.prompt : [...last.prompt, last.reply]).map((position, place) =>
+      messageView(messages[position], turnNote(turns.find(turn => turn.prompt.length === place)))));
   });
 }
 
@@ -110,6 +103,7 @@ function solverView(task, result, transcript) {
     attempts.length ? firstPairs(attempts, attempt => checkedPair(...attempt)) : make("p", {}, "None was given."),
     best && [make("h4", {}, "Best program"), candidateView(task, best, true)],
     candidates.length > 1 && [make("h4", {}, "All candidates"), candidates.map(each => candidateView(task, each, false))],
+    result.events && folded("the solver's log", () => make("pre", {}, result.events.map(event => JSON.stringify(event)).join("\n"))),
     transcript && [make("h4", {}, "Conversations"), conversationView(transcript)],
   ];
 }

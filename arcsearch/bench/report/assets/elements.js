@@ -45,7 +45,7 @@ function panel(caption, rows, ink = (y, x) => index.inks.colors[rows[y][x]]) {
       pen.fillRect(x * cell + 1, y * cell + 1, cell - 1, cell - 1);
     }
   }
-  return make("div", { className: "panel" }, caption, canvas);
+  return make("div", { className: height <= 2 && width > 8 ? "panel strip" : "panel" }, caption, canvas);
 }
 
 function gridPanel(name, grid) {
