@@ -1,1 +1,1 @@
-"""Submissions and scoring."""
+"""Submissions, scoring, resumable runs and their reports."""

@@ -1,6 +1,7 @@
 """Solving a column's puzzles on a Dask cluster. Workers get puzzles and settings: no answers, ids or keys."""
 
 import logging
+import os
 import threading
 from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import CancelledError
@@ -39,7 +40,10 @@ class _Report(NamedTuple):
 def on_cluster(address: str, ledger: RunLedger, at_a_time: int | None) -> Iterator["Cluster"]:
     """`address` may also be a scheduler file."""
     connect: Any = Client
-    where = {"scheduler_file" if address.endswith(".json") else "address": address}
+    is_file = address.endswith(".json")
+    if is_file and not os.path.isfile(address):  # Dask would wait for it in silence
+        raise InputError(f"{address}: no such scheduler file")
+    where = {"scheduler_file" if is_file else "address": address}
     try:
         client = connect(**where, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError) as error:
@@ -61,7 +65,8 @@ class Cluster:
     def solve(self, recipe: Recipe, jobs: Sequence[Job]) -> Generator[tuple[int, Solved], None, None]:
         work = partial(_solve_on_worker, version("arcsearch"), self._ledger_name, _with_own_url(recipe))
         usual = recipe.options.settings.concurrency if recipe.options and recipe.kind == "model" else len(jobs)
-        at_a_time, waiting = self._at_a_time or usual, iter(enumerate(jobs))
+        at_a_time = self._at_a_time or usual
+        waiting: Iterator[tuple[int, Job]] = enumerate(jobs)
         running: dict[Any, int] = {}
         ended: SimpleQueue[Any] = SimpleQueue()
         failures_in_a_row = 0

@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -13,10 +13,10 @@ from msgspec.structs import asdict, replace
 from arcsearch.bench.records import Column, Kind
 from arcsearch.core.errors import InputError
 from arcsearch.core.files import display_name
-from arcsearch.search.context import Context
+from arcsearch.search.context import Context, Guidance
 from arcsearch.search.guided.connect import ModelOptions, read_model_options
 from arcsearch.search.guided.kaar.options import Augmentation
-from arcsearch.search.solvers import DEFAULT_WITH_MODEL, solver_named
+from arcsearch.search.solvers import DEFAULT_WITH_MODEL, Solver, solver_named
 
 DEFAULT_WITH_REPLIES = "direct-code"  # it checks every reply
 _UNNAMED_MODEL = "recorded"
@@ -51,7 +51,8 @@ class Recipe(msgspec.Struct, frozen=True):
             settings |= _flattened(self.options.guidance)
             settings |= {name: getattr(self.options.settings, name) for name in _SHAPING} | {"model": self.model}
         as_stored = msgspec.json.decode(msgspec.json.encode(settings))
-        return Column(self.name, self.kind, self.solver, self.language, self.model, as_stored)
+        is_mixed = self.solver and solver_named(self.solver).searches  # its programs are in either language
+        return Column(self.name, self.kind, self.solver, None if is_mixed else self.language, self.model, as_stored)
 
 
 def _flattened(record: msgspec.Struct) -> dict[str, Any]:
@@ -68,21 +69,32 @@ def solver_recipes(context: Context, options: Mapping[str, Any]) -> Iterator[Rec
     name, replies = rest.pop("name", ""), rest.pop("replies", None)
     solvers = solvers or [DEFAULT_WITH_REPLIES if replies else DEFAULT_WITH_MODEL if models else "search"]
     entries = {solver: solver_named(solver) for solver in solvers}
-    # Options for one kind of solver pass the others by. If they apply to none, they are refused as in `solve`.
-    any_searches = any(each.searches or not each.needs_model for each in entries.values())
-    any_uses_priors = any(each.uses_priors for each in entries.values())
     for solver, entry in entries.items():
         if not entry.needs_model:
             yield Recipe("search", name, solver, context)
             continue
         if not models and not replies:
             raise InputError(f"the solver `{solver}` needs --model or --replies")
-        own_context = Context(context.seconds) if any_searches and not entry.searches else context
-        unwanted = Augmentation.__struct_fields__ if any_uses_priors and not entry.uses_priors else ()
+        unwanted = _for_others(entry, entries.values())
+        own_context = Context(context.seconds) if "sketch" in unwanted else context
         own = {key: value for key, value in rest.items() if key not in unwanted}
         for model, language in product(models or [_UNNAMED_MODEL], (entry.writes_code and languages) or [None]):
             chosen = read_model_options(own | {"model": model, "language": language})
             yield Recipe("replies" if replies else "model", name, solver, own_context, chosen, replies)
+
+
+def _for_others(solver: Solver, solvers: Iterable[Solver]) -> set[str]:
+    """Options for one kind of solver pass the others by. If they are for none, they are refused as in `solve`."""
+    return {name for each in solvers for name in _special_options(each)} - set(_special_options(solver))
+
+
+def _special_options(solver: Solver) -> Iterator[str]:
+    if solver.searches or not solver.needs_model:
+        yield from ("sketch", "without")
+    if solver.uses_priors:
+        yield from Augmentation.__struct_fields__
+    if solver.uses_tools or solver.searches:
+        yield from Guidance().agent.__struct_fields__
 
 
 def import_recipe(kind: Kind, given: str, name: str = "") -> Recipe:

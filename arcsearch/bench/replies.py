@@ -88,12 +88,13 @@ def _read_file(path: Path, owner: str | None, pricing: Callable[[str], Pricing |
     ]
     for number, document in enumerate(documents, 1):
         place = f"{name}: completion {number}" if len(documents) > 1 else name
-        match document:
-            case {"response": {"body": {"choices": [_, *_]} as completion}} | ({"choices": [_, *_]} as completion):
-                task = next((str(document[key]).strip() for key in _TASK_KEYS if document.get(key)), owner)
-                yield _read_completion(dict(completion), task, place, pricing)
-            case _:
-                raise InputError(f'{place}: expected a chat completion with "choices", found {brief(document)}')
+        fields = document if isinstance(document, dict) else {}
+        response = fields.get("response")  # the Batch API wraps each completion
+        completion = response.get("body") if isinstance(response, dict) else fields
+        if not isinstance(completion, dict) or not completion.get("choices"):
+            raise InputError(f'{place}: expected a chat completion with "choices", found {brief(document)}')
+        task = next((str(fields[key]).strip() for key in _TASK_KEYS if fields.get(key)), owner)
+        yield _read_completion(completion, task, place, pricing)
 
 
 def _read_completion(

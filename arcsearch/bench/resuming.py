@@ -104,7 +104,8 @@ def _shown(value: object) -> str:
 def _column_change(old: Column, added: Sequence[Column]) -> str:
     kin = [_changes(old, new) for new in added if (new.kind, new.solver) == (old.kind, old.solver)]
     if kin:
-        return f"other settings for `{old.name}`: {'; '.join(min(kin, key=len))}"
+        nearest = min(kin, key=len)
+        return f"other settings for `{old.name}`: {'; '.join(nearest)}"
     return f"the column `{old.name}`, which is now left out"
 
 

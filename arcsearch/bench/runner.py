@@ -94,7 +94,11 @@ def opened(plan: Plan) -> Iterator[OpenRun]:
 def _check(plan: Plan) -> None:
     recipes = [source.recipe for source in plan.sources]
     for folder in (*plan.specs, *(recipe.source for recipe in recipes)):
-        if folder and Path(os.path.realpath(plan.out)).is_relative_to(os.path.realpath(folder)):
+        if (
+            folder
+            and os.path.isdir(folder)
+            and Path(os.path.realpath(plan.out)).is_relative_to(os.path.realpath(folder))
+        ):
             reason = f"the run's own files would be read with those of {display_name(folder)}"
             raise InputError(f"{display_name(plan.out)}: {reason}; give an --out outside it")
     for recipe in recipes:

@@ -8,7 +8,7 @@ import click
 
 from arcsearch.cli.status import Status
 
-_NOT_SHARED = ("specs", "solver", "out", "as_json", "transcripts", "conversations")
+_NOT_SHARED = ("specs", "solver", "out", "as_json", "conversations")
 _REPEATABLE = ("model", "language")
 _path = click.Path(readable=False)
 

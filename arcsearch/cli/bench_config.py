@@ -85,7 +85,7 @@ class _Reader:
         return parameter.callback(self._context, parameter, single) if parameter.callback else single
 
     def _single(self, parameter: click.Parameter, value: object) -> object:
-        if isinstance(value, bool) and parameter.type is not click.BOOL:
+        if isinstance(value, bool) and not getattr(parameter, "is_flag", False):
             raise click.BadParameter(f"expected text or a number, found {brief(value)}")
         if not isinstance(value, str | int | float) or not (text := str(value).strip()) or "\0" in text:
             raise click.BadParameter(f"expected one value, found {brief(value)}")

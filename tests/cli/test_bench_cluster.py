@@ -62,12 +62,12 @@ def test_the_search_gives_the_same_answers_as_on_one_machine(cli, cluster):
 
 
 def test_one_cap_holds_for_all_workers(cli, cluster):
-    reply = Say(code("right"), usage=(4_000, 0, 1_000, 0))
+    reply = Say(code("right"), usage=(99_000, 0, 1_000, 0))
     with ScriptedServer([reply]) as server:
-        ran = cli("bench", write_tasks(6), *on(cluster, server), "--token-budget", "19000", "--max-tokens", "1000")
-    assert "budget of 19,000 tokens is spent" in ran.err
-    assert 2 <= len(server.requests) <= 3
-    assert RunLedger(Path("run")).spent().tokens == 5_000 * len(server.requests)
+        ran = cli("bench", write_tasks(6), *on(cluster, server), "--token-budget", "200100", "--max-tokens", "1000")
+    assert "budget of 200,100 tokens is spent" in ran.err
+    assert 2 <= len(server.requests) <= 3  # these replies overstate their prompts, so one may be under way
+    assert RunLedger(Path("run")).spent().tokens == 100_000 * len(server.requests)
 
 
 def test_a_refused_key_stops_the_column(cli, cluster):
