@@ -6,6 +6,7 @@ that the page opens at once however much the models wrote.
 
 import base64
 import zlib
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import msgspec
@@ -14,6 +15,7 @@ from msgspec.structs import replace
 from arcsearch.bench.report.accuracy import size_band
 from arcsearch.bench.report.study import NO_CATEGORY, Entrant, Study
 from arcsearch.bench.report.summary import Report, solved_tasks
+from arcsearch.core.machine import usable_cores
 from arcsearch.search.transcripts import Transcript, conversations_of
 from arcsearch.view.panels import INKS, OFF, WRONG
 
@@ -39,8 +41,7 @@ def browser_data(study: Study, report: Report, *, conversations: bool) -> Browse
                 "programs": [result.best.source if result and result.best else "" for result in results],
             }
         )
-        detail = {"task": task, "results": results, "transcripts": [each.get(name) for each in talks]}
-        details.append(base64.b64encode(zlib.compress(msgspec.json.encode(detail), 1)).decode())
+        details.append({"task": task, "results": results, "transcripts": [each.get(name) for each in talks]})
     listing: dict[str, object] = {
         "solvers": list(report.solvers),
         "categories": list(report.categories),
@@ -49,7 +50,12 @@ def browser_data(study: Study, report: Report, *, conversations: bool) -> Browse
         "systemPrompts": list(system_prompts),
         "inks": {"colors": [ink.rgb for ink in INKS[:OFF]], "same": INKS[OFF].rgb, "wrong": INKS[WRONG].rgb},
     }
-    return BrowserData(listing, details)
+    with ThreadPoolExecutor(usable_cores()) as pool:  # zlib runs without the interpreter's lock
+        return BrowserData(listing, list(pool.map(_packed, details)))
+
+
+def _packed(detail: object) -> str:
+    return base64.b64encode(zlib.compress(msgspec.json.encode(detail), 1)).decode()
 
 
 def _verdict(entrant: Entrant, task: str, solved: dict[str, bool]) -> str:

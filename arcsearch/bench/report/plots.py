@@ -24,6 +24,7 @@ _COLORS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#3
 _MARKERS = "osD^vPX*<>"
 _WIDTH = 7.0  # inches: the text of a two-column paper
 _MOST_OVERLAPS, _MOST_CATEGORIES = 16, 30
+_APART = {"wspace": 0.08}
 _STYLE = {
     "font.size": 9,
     "axes.spines.top": False,
@@ -60,6 +61,7 @@ def draw_plots(report: Report, formats: Sequence[str]) -> list[Plot]:
 def _saved(figure: Figure, kind: str) -> bytes:
     buffer = io.BytesIO()
     figure.savefig(buffer, format=kind, metadata=_UNDATED[kind])
+    figure.set_layout_engine(None)  # the next format keeps this layout
     return buffer.getvalue()
 
 
@@ -131,7 +133,7 @@ def _finish_rows(axes: Axes, labels: Sequence[str], quantity: str) -> None:
 def _scores(report: Report) -> Figure:
     figure = _figure(0.7 + 0.27 * len(report.solvers))
     measures: tuple[Measure, ...] = ("pass_at_1", "pass_at_2", "strict")
-    panels = figure.subplots(1, len(measures), sharex=True, sharey=True)
+    panels = figure.subplots(1, len(measures), sharex=True, sharey=True, gridspec_kw=_APART)
     for axes, measure in zip(panels, measures, strict=True):
         for row, (name, solver) in enumerate(report.solvers.items()):
             if share := solver.accuracy[measure]:
@@ -227,7 +229,7 @@ def _prices(report: Report) -> dict[str, dict[str, float]]:
 
 def _score_against_cost(report: Report, prices: Mapping[str, Mapping[str, float]]) -> Figure:
     figure = _figure(2.6)
-    panels = figure.subplots(1, len(prices), sharey=True, squeeze=False)[0]
+    panels = figure.subplots(1, len(prices), sharey=True, squeeze=False, gridspec_kw=_APART)[0]
     shares = {name: share for name, solver in report.solvers.items() if (share := solver.solved)}
     for axes, (kind, known) in zip(panels, prices.items(), strict=True):
         for name, share in shares.items():

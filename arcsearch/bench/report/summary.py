@@ -72,6 +72,7 @@ def summarize(study: Study, baseline: str | None = None, solved_by: Measure = "s
         own, scored, shares = solved[entrant.name], entrant.scored, accuracy(entrant.scores)
         counts = {measure: int(each.count) if each else 0 for measure, each in shares.items()}
         statuses = Counter(entrant.status(task.id) for task in entrant.run.stored_tasks)
+        iterates = entrant.column.kind in ("model", "replies") and shares["train"] is not None
         left_out = (each for task, each in entrant.results.items() if task not in own)
         sources = _dsl_solutions(entrant, own)
         used = primitive_counts(sources)
@@ -91,7 +92,7 @@ def summarize(study: Study, baseline: str | None = None, solved_by: Measure = "s
             gain={} if entrant is base else gains(entrant.scores, base.scores),
             by_category=by_group(own, category_of, list(categories)),
             by_size=by_group(own, size_of, SIZE_BANDS),
-            by_iteration=by_iteration(scored) if entrant.column.kind in ("model", "replies") else [],
+            by_iteration=by_iteration(scored) if iterates else [],
             cost=cost(scored, sum(own.values()), left_out, timed=entrant.column.kind in ("search", "model")),
             tool_use=tool_use(scored),
             variety=variety(scored),

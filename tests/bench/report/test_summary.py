@@ -164,7 +164,7 @@ def test_tasks_without_a_verdict_are_left_out_and_named(tmp_path):
 )
 def test_unchecked_answers_have_no_training_score(tmp_path, column, candidates):
     solver, _ = only_solver(tmp_path, [task("a")], [result("a", (1,), *candidates)], column)
-    assert (solver.accuracy["train"], solver.accuracy["test"].value) == (None, 1)
+    assert (solver.accuracy["train"], solver.accuracy["test"].value, solver.by_iteration) == (None, 1, [])
 
 
 def test_runs_merge_and_like_names_stay_apart(tmp_path):
