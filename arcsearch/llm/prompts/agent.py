@@ -20,6 +20,7 @@ OUTPUT_CUT = "[The output was too long, so its middle was left out. Print less.]
 OUTPUT_DROPPED = "[This output was removed to make room.]"
 RESTARTED = "[The session was restarted. Your variables, functions and files are gone; `puzzle` is loaded again.]"
 
+_BEGIN = "Do not answer yet. First call the python tool to see what is loaded, with the code `list(puzzle)`."
 _TOOLKIT = f"""\
 `arc` is loaded too. It finds objects, and runs a small typed language for grids, also called arc:
 - arc.objects(grid, abstraction="connected4"): each object's place, size, colors, shape, holes and cells. \
@@ -50,7 +51,7 @@ def opening(prompter: Prompter, libraries: Sequence[str], cell_seconds: float, t
         f"variables or `puzzle`, for {MAX_SECONDS:g} seconds a grid, so include every import and helper."
     )
     guide = [session, _TOOLKIT if prompter.style.language == "dsl" else "", answer]
-    return prompter.for_guide(guide, "Find the rule. Begin by calling the python tool.")
+    return prompter.for_guide(guide, _BEGIN)
 
 
 def malformed_call_text(fault: str) -> str:

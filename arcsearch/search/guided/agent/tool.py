@@ -10,7 +10,7 @@ import msgspec
 from arcsearch.core.puzzle import Puzzle
 from arcsearch.llm.messages import Message, ToolCall
 from arcsearch.llm.prompts import agent as prompts
-from arcsearch.sandbox import SESSION_LIMITS, Cell, Session, importable_libraries
+from arcsearch.sandbox import AGENT_LIBRARIES, SESSION_LIMITS, Cell, Session, importable_libraries
 
 MOST_CALLS = 16  # in one reply; a model that loops could otherwise hold a session for hours
 
@@ -29,7 +29,9 @@ def libraries() -> Sequence[str]:
 
 @cache
 def _probed_libraries() -> Sequence[str]:
-    return importable_libraries(unconfined=True)  # only our own imports run, and still confined where that is possible
+    names = importable_libraries(unconfined=True)  # only our own imports run, and still confined where possible
+    modules = {name: AGENT_LIBRARIES[name].partition(".")[0] for name in names}
+    return [name if name == module else f"{name} (as {module})" for name, module in modules.items()]
 
 
 class PythonTool:
