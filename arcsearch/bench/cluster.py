@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 from uuid import uuid4
 
 from distributed import Client, KilledWorker, get_client, get_worker
+from distributed.utils import silence_logging_cmgr
 from msgspec.structs import replace
 
 from arcsearch.bench.cluster_ledger import LedgerServer, RemoteLedger
@@ -48,7 +49,8 @@ def on_cluster(address: str, ledger: RunLedger, at_a_time: int | None) -> Iterat
         client = connect(**where, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError) as error:
         raise InputError(f"{address}: cannot reach a Dask scheduler there ({error})") from None
-    with closing(client), closing(LedgerServer(client, ledger)) as server:
+    # Dask logs tracebacks when its scheduler dies, and that is reported in one line.
+    with silence_logging_cmgr(logging.CRITICAL), closing(client), closing(LedgerServer(client, ledger)) as server:
         if not client.nthreads():
             log.warning("the cluster has no workers yet; waiting for them")
         yield Cluster(client, server.name, at_a_time)

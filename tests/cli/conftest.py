@@ -39,3 +39,9 @@ def cli(capsys, tmp_path, monkeypatch):
 @pytest.fixture
 def examples():
     return EXAMPLES
+
+
+@pytest.fixture
+def checks_in_this_process(monkeypatch):
+    """Spares `bench` the start of its worker processes."""
+    monkeypatch.setattr("arcsearch.bench.execution.dsl_workers_for", lambda puzzles: 0)

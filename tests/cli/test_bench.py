@@ -12,6 +12,8 @@ from tests.cli.benching import ROW_FLIP, at, lines, results, write_files, write_
 from tests.llm.server import ScriptedServer
 from tests.search.guided.stage import code
 
+pytestmark = pytest.mark.usefixtures("checks_in_this_process")
+
 
 def columns():
     return {column.name: column for column in RunFolder(Path("run")).manifest.columns}

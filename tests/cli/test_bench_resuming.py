@@ -6,7 +6,6 @@ from pathlib import Path
 
 import pytest
 
-from arcsearch.bench import execution
 from arcsearch.bench.run_folder import RunFolder
 from arcsearch.bench.spending import RunLedger
 from tests.cli.benching import ROW_FLIP, at, lines, results, start, wait_until, write_files, write_tasks
@@ -17,9 +16,7 @@ RIGHT = Say(code("right"), usage=(99_000, 0, 1_000, 0))
 WRONG = Say(code("wrong"), usage=(99_000, 0, 1_000, 0))
 
 
-@pytest.fixture(autouse=True)
-def checks_in_this_process(monkeypatch):
-    monkeypatch.setattr(execution, "dsl_workers_for", lambda puzzles: 0)
+pytestmark = pytest.mark.usefixtures("checks_in_this_process")
 
 
 def command(server, *more, solver="direct-code"):
