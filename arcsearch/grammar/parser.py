@@ -11,6 +11,8 @@ from arcsearch.grammar import diagnosis
 from arcsearch.grammar import tree as t
 from arcsearch.grammar.errors import DslError, LimitError
 
+# What web pages and word processors put in place of spaces and quotes, one character for one so that columns hold.
+_PASTED = str.maketrans("\u00a0\u2002\u2003\u2009\u202f\u3000\u200b\u201c\u201d", " " * 7 + '""')
 _WORDS = {"NAME", "TYPE", "INT", "PICTURE"}
 _LEAVES = {"name", "number", "picture", "hole"}
 _PARTS = {"argument", "entry", "let", "helper", "parameter"}
@@ -37,7 +39,7 @@ def parse(source: str) -> t.Block:
     if len(source.encode("utf-8", "replace")) > MAX_PROGRAM_BYTES:
         raise LimitError(f"the program is larger than the limit of {MAX_PROGRAM_BYTES // 1024} KB", t.NOWHERE)
     try:
-        parsed = _lark().parse(source)
+        parsed = _lark().parse(source.translate(_PASTED))
     except UnexpectedCharacters as error:
         raise diagnosis.unexpected_character(source, error.pos_in_stream or 0) from None
     except UnexpectedToken as error:
