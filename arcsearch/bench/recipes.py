@@ -15,7 +15,7 @@ from arcsearch.core.errors import InputError
 from arcsearch.core.files import display_name
 from arcsearch.search.context import Context, Guidance
 from arcsearch.search.guided.connect import ModelOptions, read_model_options
-from arcsearch.search.guided.kaar.options import Augmentation
+from arcsearch.search.kaar_options import Augmentation
 from arcsearch.search.solvers import DEFAULT_WITH_MODEL, Solver, solver_named
 
 DEFAULT_WITH_REPLIES = "direct-code"  # it checks every reply

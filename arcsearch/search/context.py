@@ -9,7 +9,7 @@ from arcsearch.core.puzzle import Puzzle
 from arcsearch.llm.messages import Model
 from arcsearch.llm.prompts.style import Style
 from arcsearch.search.agent_limits import AgentLimits
-from arcsearch.search.guided.kaar.options import Augmentation
+from arcsearch.search.kaar_options import Augmentation
 from arcsearch.search.records import Attempt, Event, Program
 
 Result = TypeVar("Result")

@@ -9,7 +9,7 @@ from arcsearch.grammar.errors import did_you_mean
 from arcsearch.llm.messages import Message, Request
 from arcsearch.llm.prompts.style import Style
 from arcsearch.search.context import Context, Guidance
-from arcsearch.search.guided.kaar.options import Augmentation
+from arcsearch.search.kaar_options import Augmentation
 from arcsearch.search.ranking import Answer, choose
 from arcsearch.search.records import Attempt
 from arcsearch.search.symbolic.mechanisms import MECHANISMS

@@ -19,7 +19,7 @@ from arcsearch.search.context import Context, Guidance
 from arcsearch.search.guided.checking import Verifier
 from arcsearch.search.guided.crew import Crew
 from arcsearch.search.guided.hybrid.jobs import run_search
-from arcsearch.search.guided.kaar.options import Augmentation
+from arcsearch.search.kaar_options import Augmentation
 from arcsearch.search.solvers import Solver, require_options_apply
 
 MOST_SAMPLES = 10_000

@@ -11,7 +11,7 @@ from arcsearch.search.context import Context, Guidance
 from arcsearch.search.guided.batch import GuidedBatch
 from arcsearch.search.guided.checking import Verifier
 from arcsearch.search.guided.kaar.ontology import ACTIONS
-from arcsearch.search.guided.kaar.options import Augmentation
+from arcsearch.search.kaar_options import Augmentation
 from arcsearch.search.solvers import prompts_of, solver_named
 from tests.llm.server import BAD_KEY, OVERFLOW, Say, ScriptedServer
 from tests.search.guided.stage import ANSWER, PUZZLE, SOURCES, code, shows

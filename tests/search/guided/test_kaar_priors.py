@@ -7,9 +7,9 @@ from arcsearch.core.puzzle import Pair, Puzzle
 from arcsearch.priors.abstractions import ABSTRACTIONS
 from arcsearch.priors.counting import counting_priors
 from arcsearch.search.guided.kaar.ontology import ACTIONS, COUNTS, RESTRICTIONS, permitted
-from arcsearch.search.guided.kaar.options import LEAST_PRIOR_TOKENS, Augmentation
 from arcsearch.search.guided.kaar.priors import computed_priors
 from arcsearch.search.guided.kaar.views import distinct_views, view_of
+from arcsearch.search.kaar_options import LEAST_PRIOR_TOKENS, Augmentation
 
 
 def grid(rows):

@@ -16,10 +16,10 @@ from arcsearch.search.guided.forms import PLAN_CODE
 from arcsearch.search.guided.kaar.accounts import Account, LevelRun, Metered, Tally, TokenTotals
 from arcsearch.search.guided.kaar.goals import GoalDialogue
 from arcsearch.search.guided.kaar.ontology import permitted
-from arcsearch.search.guided.kaar.options import LEAST_PRIOR_TOKENS
 from arcsearch.search.guided.kaar.priors import LEVELS, Level, Priors, computed_priors
 from arcsearch.search.guided.kaar.views import View, distinct_views
 from arcsearch.search.guided.voting import solves, vote
+from arcsearch.search.kaar_options import LEAST_PRIOR_TOKENS
 from arcsearch.search.ranking import Answer
 from arcsearch.search.records import Attempt
 from arcsearch.search.solvers import Solver
