@@ -48,11 +48,12 @@ class _Watched(Transport):
     """Remembers the last try, since the endpoint works around a refusal without telling."""
 
     streamed = False
+    dropped = False  # the client hung up, since the server wrote past its cap
     event_count = 0
     fault: Fault | None = None
 
     def events(self, body: Json, on_accept: Callable[[], None]) -> Generator[Json]:
-        self.streamed, self.event_count, self.fault = bool(body.get("stream")), 0, None
+        self.streamed, self.dropped, self.event_count, self.fault = bool(body.get("stream")), False, 0, None
         try:
             with closing(super().events(body, on_accept)) as events:
                 for event in events:
@@ -60,6 +61,9 @@ class _Watched(Transport):
                     yield event
         except Fault as fault:
             self.fault = fault
+            raise
+        except GeneratorExit:
+            self.dropped = True
             raise
 
 
@@ -73,6 +77,7 @@ class Examination:
         self._transport = _Watched(settings)
         self._purse = Purse(settings, self.ledger)
         self._counts_tokens = False
+        self._heeds_cap = True
         self._call: Reply | None = None
         self._after_call: Reply | None = None
 
@@ -82,7 +87,7 @@ class Examination:
     def findings(self) -> Iterator[tuple[str, Finding]]:
         """Raises `EndpointError` if not even a plain request is answered. Any later failure is a finding."""
         endpoint = self._endpoint()
-        (reply,) = _fetched(endpoint, _question("Say hello.", max_tokens=_GLANCE))
+        (reply,) = self._replies(endpoint, _question("Say hello.", max_tokens=_GLANCE))
         self._settings = settings = replace(self._settings, backend=endpoint.dialect().backend)
         self._counts_tokens = not reply.usage.estimated
         yield "endpoint", Finding("yes", f"back end {settings.backend}, API {settings.chosen_api}")
@@ -116,7 +121,8 @@ class Examination:
             return Finding("no", "the Responses API has none, so samples go as separate requests")
         endpoint = self._endpoint()
         endpoint.dialect().takes_n = True  # even where this kind of server is known not to
-        if len(_fetched(endpoint, replace(_question("Name a color.", max_tokens=_GLANCE), samples=(0, 1)))) == 2:
+        request = replace(_question("Name a color.", max_tokens=_GLANCE), samples=(0, 1))
+        if len(self._replies(endpoint, request)) == 2:
             return Finding("yes", "one request gave two choices")
         return Finding("no", "it is refused or ignored, so samples go as separate requests")
 
@@ -187,7 +193,16 @@ class Examination:
         return Endpoint(self._settings, self._transport, self._purse)
 
     def _ask(self, request: Request) -> Reply:
-        return _fetched(self._endpoint(), request)[0]
+        return self._replies(self._endpoint(), request)[0]
+
+    def _replies(self, endpoint: Endpoint, request: Request) -> list[Reply]:
+        """A dropped stream loses its token counts and later choices, so a server that ignores a glance gets room."""
+        if self._heeds_cap:
+            replies = _fetched(endpoint, request)
+            if not (request.max_tokens and self._transport.dropped):
+                return replies
+            self._heeds_cap = False
+        return _fetched(endpoint, replace(request, max_tokens=None))
 
     def _body(self, request: Request) -> Json:
         adapter: Adapter = ChatAdapter() if self._settings.chosen_api == "chat" else ResponsesAdapter()

@@ -33,6 +33,12 @@ def verdicts(*arguments, **options):
     return {name: finding.verdict for name, finding in examined(*arguments, **options).items()}
 
 
+@pytest.mark.parametrize("api", ["chat", "responses"])
+def test_a_server_that_writes_past_a_short_cap_keeps_its_other_abilities(api):
+    found = verdicts(["Hello, and welcome. " * 20], api)
+    assert (found["token counts"], found["n"]) == ("yes", "yes" if api == "chat" else "no")
+
+
 @pytest.mark.parametrize("backend", BACKENDS)
 def test_each_back_end(backend):
     found = verdicts(
