@@ -229,9 +229,9 @@ def report(runs: tuple[Path, ...], **options: Any) -> Status:
 @click.option("--brief", is_flag=True, help="Give each message one line.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON, one line a conversation.")
 def conversations(places: tuple[str, ...], task: str | None, brief: bool, as_json: bool) -> Status:
-    """Read what `solve` and a model said, with the tool calls.
+    """Read what a solver and a model said, with the tool calls.
 
-    PATH is a saved file, or a folder of them. The default is the latest run.
+    PATH is a file that `solve` saved, a folder of them, or a run of `bench`. The default is the latest `solve`.
     """
     from arcsearch.cli.conversations import print_conversations
 

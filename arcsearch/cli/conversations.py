@@ -1,14 +1,19 @@
 """`arcsearch conversations`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from os.path import isfile
+from pathlib import Path
 
 from msgspec import to_builtins
+from msgspec.structs import asdict
 from rich.text import Text
 
+from arcsearch.bench.run_folder import MANIFEST, TASKS, RunFolder
 from arcsearch.cli.output import complain, show, write_json
 from arcsearch.cli.status import Status
 from arcsearch.core.errors import InputError
-from arcsearch.search.guided.archive import Saved, read_saved, saved_files
+from arcsearch.core.files import display_name
+from arcsearch.search.guided.archive import VERSION, Saved, read_saved, saved_files
 from arcsearch.search.transcripts import Turn, Unanswered, conversations_of
 from arcsearch.view.conversations import conversation_lines
 from arcsearch.view.text import one_line
@@ -16,10 +21,9 @@ from arcsearch.view.text import one_line
 
 def print_conversations(places: Sequence[str], task: str | None, *, brief: bool, as_json: bool) -> Status:
     status = Status.DONE
-    files = [path for place in places for path in saved_files(place, task)] or saved_files(None, task)
-    for path in files:
+    for source in [each for place in places for each in _sources(place, task)] or saved_files(None, task):
         try:
-            saved = read_saved(path)
+            saved = source if isinstance(source, Saved) else read_saved(source)
         except InputError as error:
             complain(error)
             status = Status.BAD_INPUT
@@ -34,11 +38,31 @@ def print_conversations(places: Sequence[str], task: str | None, *, brief: bool,
     return status
 
 
+def _sources(place: str, task: str | None) -> Sequence[Saved | Path]:
+    path = Path(place)
+    if not (isfile(path / MANIFEST) and isfile(path / TASKS)):  # `solve` saves a task named "run" as run.json
+        return saved_files(place, task)
+    if not (found := [saved for saved in _of_run(RunFolder(path)) if task in (None, saved.task)]):
+        which = "" if task is None else f" of the task `{task}`"
+        raise InputError(f"{display_name(path)}: it holds no conversations{which}")
+    return found
+
+
+def _of_run(run: RunFolder) -> Iterator[Saved]:
+    for column in run.manifest.columns:
+        failures = {task: result.failure for task, result in run.results(column.name).items()}
+        model = column.model or "recorded replies"
+        for task, transcript in sorted(run.transcripts(column.name).items()):
+            failure = failures.get(task)
+            yield Saved(**asdict(transcript), version=VERSION, solver=column.name, model=model, failure=failure)
+
+
 def _record(saved: Saved, turns: Sequence[Turn | Unanswered]) -> dict[str, object]:
     last = turns[-1]
     positions = (*last.prompt, last.reply) if isinstance(last, Turn) else last.prompt
     return {
         "task": saved.task,
+        "solver": saved.solver,
         "stage": turns[0].stage,
         "sample": last.sample,
         "answered": isinstance(last, Turn),

@@ -69,6 +69,17 @@ def test_python_saves_them_too(cli):
     assert cli("conversations", "talk/mirror.json", "--json").records[0]["messages"][-1]["content"] == code("right")
 
 
+def test_a_run_of_bench_can_be_read(cli):
+    with ScriptedServer([code("right")]) as server:
+        solvers = "--solver", "direct-code", "--solver", "refine-code"
+        assert cli("bench", "mirror.json", *solvers, *at(server), "--out", "run").status == 0
+    assert "mirror: refine-code with scripted" in cli("conversations", "run", "--task", "mirror").out
+    said = {each["solver"]: each["messages"][-1]["content"] for each in cli("conversations", "run", "--json").records}
+    assert said == {"direct-code": code("right"), "refine-code": code("right")}
+    ran = cli("conversations", "run", "--task", "other")
+    assert (ran.status, "no conversations of the task `other`" in ran.err) == (2, True)
+
+
 @pytest.mark.parametrize(
     ("change", "message"),
     [({"version": 2}, "version 2"), ({"turns": 1}, "not a file of"), ({"messages": []}, "does not hold")],
