@@ -63,7 +63,7 @@ def report_runs(
     for warning in report.warnings:
         warn(warning)
     for path in filter(None, (html, None if print_csv else csv, out)):
-        note(f"wrote {display_name(path)}")
+        note(f"Wrote {display_name(path)}")
     return Status.DONE
 
 

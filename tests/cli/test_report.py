@@ -92,6 +92,7 @@ def test_a_run_with_nothing_to_score_still_has_a_report(cli):
     write_run(Path("run"), [task("a", answered=False)], [(SEARCH, [result("a", (None,))]), (MODEL, [])])
     ran = cli("report", "run", "--html", "page.html", "--csv", "rows.csv")
     assert ran.status == 0 and "n/a" in ran.out
+    assert "Wrote page.html" in ran.err
     assert "search: 1 task without test outputs" in ran.err and "model: 1 task not run yet" in ran.err
     assert [row["status"] for row in csv.DictReader(Path("rows.csv").read_text().splitlines())] == [
         "unscored",
