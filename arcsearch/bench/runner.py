@@ -114,7 +114,7 @@ def _executor(plan: Plan, ledger: RunLedger, has_work: bool) -> AbstractContextM
     try:
         from arcsearch.bench.cluster import on_cluster
     except ModuleNotFoundError:
-        raise InputError("--scheduler needs Dask; run: pip install 'arcsearch[dask]'") from None
+        raise InputError("--scheduler needs Dask; in arcsearch's clone, run: pip install '.[dask]'") from None
     return on_cluster(plan.scheduler, ledger, plan.jobs)
 
 

@@ -45,7 +45,7 @@ class Session:
     def __init__(self, startup: str = "", limits: Limits = SESSION_LIMITS, *, unconfined: bool = False) -> None:
         self.confinement = require_confinement(unconfined=unconfined)
         if importlib.util.find_spec("IPython") is None:
-            raise SandboxError("the Python session needs IPython: pip install 'arcsearch[agent]'")
+            raise SandboxError("the Python session needs IPython; in arcsearch's clone, run: pip install '.[agent]'")
         self.limits = limits
         self._startup = startup
         self._turn, self._opening = threading.Lock(), threading.Lock()

@@ -102,4 +102,4 @@ def test_a_missing_extra_says_how_to_install_it(cli, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     monkeypatch.delitem(sys.modules, "arcsearch.bench.cluster", raising=False)
     ran = cli("bench", "mirror.json", "--scheduler", "tcp://127.0.0.1:1", "--out", "run")
-    assert (ran.status, "pip install 'arcsearch[dask]'" in ran.err) == (2, True)
+    assert (ran.status, "pip install '.[dask]'" in ran.err) == (2, True)

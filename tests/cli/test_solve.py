@@ -28,7 +28,7 @@ def test_reported_programs_give_the_same_grids_when_run(cli):
     assert record["attempts"][0][0] == [[9, 0, 0, 8], [0, 1, 2, 2]] != record["attempts"][0][1]
     for program in record["programs"]:
         Path("p.arc").write_text(program["source"])
-        assert cli("run", "p.arc", "mirror.json", "--json").records[0]["programs"] == [program]
+        assert cli("run", "p.arc", "mirror.json", "--json").records[0]["programs"] == [program | {"stage": ""}]
 
 
 def test_a_guess_is_called_a_guess(cli):
