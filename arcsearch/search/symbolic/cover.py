@@ -65,9 +65,9 @@ class Covering:
 
 class Effort(NamedTuple):
     beam: int
-    sources: int
-    firsts: int
-    seconds: int
+    sources: int  # tried for each next rule
+    leaders: int  # masks that may begin a meet
+    partners: int  # masks that each leader is met with
 
 
 def _count(bits: Bits) -> Ints:
@@ -188,7 +188,7 @@ class Cover:
         costs = self.bank.costs[:affordable]
         merit = gains / (cost + costs)
         kept = np.flatnonzero(merit > floor)
-        kept = kept[_top(merit[kept], 8 * self.effort.seconds)] if len(kept) > 8 * self.effort.seconds else kept
+        kept = kept[_top(merit[kept], 8 * self.effort.partners)] if len(kept) > 8 * self.effort.partners else kept
         hits, gains, costs, merit = hits[:, kept], gains[kept], costs[kept], merit[kept]
         misses = self.bits[bad_words][:, kept] if len(kept) > affordable // 4 else self.bits[np.ix_(bad_words, kept)]
         misses &= bad[bad_words, None]
@@ -205,20 +205,20 @@ class Cover:
 
         pool = np.flatnonzero((errors > 0) & (gains / (cost + costs + MEET_COST + 0.7) > floor))
         purity = gains[pool] / (gains[pool] + errors[pool])
-        firsts = pool[
+        leaders = pool[
             np.union1d(
-                _top(merit[pool] * purity**0.5, self.effort.firsts // 2),
-                _top(merit[pool] * gains[pool] ** 2.0 * purity**0.25, self.effort.firsts // 2),
+                _top(merit[pool] * purity**0.5, self.effort.leaders // 2),
+                _top(merit[pool] * gains[pool] ** 2.0 * purity**0.25, self.effort.leaders // 2),
             )
         ]
-        seconds = pool[_top(merit[pool] * gains[pool], self.effort.seconds)]
-        prefixes: list[tuple[int, ...]] = [(int(kept[index]),) for index in firsts]
-        own_hits, own_misses, own_costs = hits[:, firsts], misses[:, firsts], cost + costs[firsts]
-        hits, misses, costs, kept = hits[:, seconds], misses[:, seconds], costs[seconds], kept[seconds]
+        partners = pool[_top(merit[pool] * gains[pool], self.effort.partners)]
+        prefixes: list[tuple[int, ...]] = [(int(kept[index]),) for index in leaders]
+        own_hits, own_misses, own_costs = hits[:, leaders], misses[:, leaders], cost + costs[leaders]
+        hits, misses, costs, kept = hits[:, partners], misses[:, partners], costs[partners], kept[partners]
         for _ in range(2):
-            if not prefixes or not len(seconds):
+            if not prefixes or not len(partners):
                 return
-            self.scene.budget.candidates += len(prefixes) * len(seconds)
+            self.scene.budget.candidates += len(prefixes) * len(partners)
             met_gains = _count(own_hits[:, :, None] & hits[:, None, :])
             met_errors = _count(own_misses[:, :, None] & misses[:, None, :])
             met_costs = own_costs[:, None] + costs + MEET_COST
@@ -226,14 +226,14 @@ class Cover:
             exact = np.where(met_errors == 0, met_merit, 0).ravel()
             for flat in {*_top(exact, 3), int((exact * met_gains.ravel() ** 2.0).argmax())}:
                 if exact[flat] > floor:
-                    yield (*prefixes[flat // len(seconds)], int(kept[flat % len(seconds)]))
+                    yield (*prefixes[flat // len(partners)], int(kept[flat % len(partners)]))
             floor = max(floor, float(exact.max()))
             hopeful = (met_errors > 0) & (met_gains / (met_costs + MEET_COST + 0.7) > floor)
             hope = np.where(
                 hopeful, met_merit * met_gains * (met_gains / (met_gains + met_errors + 1)) ** 0.5, 0
             ).ravel()
             rows, columns = np.divmod(
-                [flat for flat in _top(hope, self.effort.firsts // 3) if hope[flat]], len(seconds)
+                [flat for flat in _top(hope, self.effort.leaders // 3) if hope[flat]], len(partners)
             )
             rows, columns = rows.astype(int), columns.astype(int)
             prefixes = [(*prefixes[row], int(kept[column])) for row, column in zip(rows, columns, strict=True)]

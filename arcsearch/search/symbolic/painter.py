@@ -16,12 +16,12 @@ from arcsearch.search.symbolic.rules import completing, marks, motion, stamps
 from arcsearch.search.symbolic.scene import Grids, Scene
 
 EFFORTS = (
-    Effort(beam=1, sources=5, firsts=12, seconds=120),
-    Effort(beam=2, sources=8, firsts=16, seconds=200),
-    Effort(beam=1, sources=6, firsts=12, seconds=120),
-    Effort(beam=2, sources=10, firsts=20, seconds=300),
-    Effort(beam=3, sources=12, firsts=24, seconds=400),
-    Effort(beam=6, sources=20, firsts=40, seconds=800),
+    Effort(beam=1, sources=5, leaders=12, partners=120),
+    Effort(beam=2, sources=8, leaders=16, partners=200),
+    Effort(beam=1, sources=6, leaders=12, partners=120),
+    Effort(beam=2, sources=10, leaders=20, partners=300),
+    Effort(beam=3, sources=12, leaders=24, partners=400),
+    Effort(beam=6, sources=20, leaders=40, partners=800),
 )
 LEVELS = len(EFFORTS)
 MAX_OUTER_CELLS = 400_000  # each of some 200 regions takes this much memory
