@@ -51,16 +51,14 @@ def labelled_objects(grid: Grid, labels: NDArray[np.int32]) -> tuple[Object, ...
 
     frame = size_of(grid)
     boxes = ndimage.find_objects(labels)
-    numbers, firsts = np.unique(labels, return_index=True)
     found = []
-    for number in numbers[np.argsort(firsts)].tolist():
-        if number:
-            box = boxes[number - 1]
+    for number, box in enumerate(boxes, 1):
+        if box is not None:
             patch = grid[box]
             if patch.size > 1:
                 patch = np.where(labels[box] == number, patch, np.int8(CLEAR))
             found.append(Object(patch, (box[0].start, box[1].start), frame))
-    return tuple(found)
+    return tuple(sorted(found, key=lambda each: (each.top, each.left + each.solid.tobytes().find(1))))
 
 
 def one_color_objects(grid: Grid, diagonal: bool, skip: int = CLEAR) -> tuple[Object, ...]:

@@ -222,17 +222,20 @@ def extend(
 def _cast_rays(
     rays: Grid, front: Grid, step: Vector, length: int, pattern: tuple[int, ...] | None, blocked: Mask | None
 ) -> None:
+    if step == STILL:
+        return
     passed = front >= 0
-    for distance in range(0 if step == STILL else min(length, MAX_SIDE)):
-        front = shifted(front, step)
-        front[passed if blocked is None else passed | blocked] = CLEAR
-        alive = front >= 0
-        if not alive.any():
-            return
-        if pattern is None:
-            rays[alive] = front[alive]
-        elif pattern[distance % len(pattern)] != CLEAR:
-            rays[alive] = pattern[distance % len(pattern)]
+    closed = passed if blocked is None else passed | blocked
+    rows, columns = np.nonzero(passed)
+    for row, column in zip(rows.tolist(), columns.tolist(), strict=True):
+        colors = pattern or (int(front[row, column]),)
+        # Rays stop at the target's own cells, so no cell is walked twice. That beats a numpy call for each step.
+        for distance in range(min(length, MAX_SIDE)):
+            row, column = row + step[0], column + step[1]
+            if not (0 <= row < rays.shape[0] and 0 <= column < rays.shape[1]) or closed[row, column]:
+                break
+            if (color := colors[distance % len(colors)]) != CLEAR:
+                rays[row, column] = color
 
 
 @add(
