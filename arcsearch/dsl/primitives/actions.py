@@ -13,7 +13,7 @@ from arcsearch.core.limits import MAX_SIDE
 from arcsearch.dsl.primitive import Section
 from arcsearch.dsl.primitives import grids, masks
 from arcsearch.dsl.values import Directions, Each, Objects, checked_size, fitted
-from arcsearch.priors.geometry import STILL, axis_along, placed, shifted
+from arcsearch.priors.geometry import STILL, axis_along, placed
 from arcsearch.priors.objects import Object, bounds, layer_of
 
 SECTION = Section("Actions")
