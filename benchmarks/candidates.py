@@ -21,6 +21,7 @@ from arcsearch.core.puzzle import Puzzle
 from arcsearch.core.sources import load_tasks
 from arcsearch.llm.prompts.examples import all_examples
 from arcsearch.search.guided.checking import Verifier
+from arcsearch.search.guided.connect import dsl_workers_for
 from arcsearch.search.guided.overlap import overlapped
 from arcsearch.search.records import Program
 
@@ -63,8 +64,9 @@ def measure(language: str, origin: str, workers: int, count: int) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--workers", type=int, default=usable_cores())
+    parser.add_argument("--workers", type=int, help="By default, as many as `solve` would start.")
     parser.add_argument("--count", type=int, default=800)
     options = parser.parse_args()
     for row in (("python", "examples"), ("dsl", "examples"), ("dsl", "library")):
-        measure(*row, options.workers, options.count)
+        usual = dsl_workers_for(options.count) if row[0] == "dsl" else usable_cores()
+        measure(*row, options.workers or usual, options.count)

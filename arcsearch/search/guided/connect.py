@@ -56,7 +56,8 @@ def read_model_options(options: Mapping[str, Any]) -> ModelOptions:
 
 
 def dsl_workers_for(puzzles: int) -> int:
-    return min(usable_cores(), puzzles + 1, _MOST_DSL_WORKERS)
+    # One more than the cores, since a worker stands idle while its result is handed over.
+    return min(usable_cores() + 1, puzzles + 1, _MOST_DSL_WORKERS)
 
 
 @contextmanager
