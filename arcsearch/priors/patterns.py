@@ -32,6 +32,11 @@ def agreement(fixed: Grid, moving: Grid) -> tuple[Ints, Ints]:
     return same, overlaps(fixed[None] >= 0, moving[None] >= 0) - same
 
 
+def agreement_within(fixed: Grid, moving: Grid) -> Ints:
+    """The cells that agree, for each position at which `moving` lies wholly within `fixed`."""
+    return agreement(fixed, moving)[0][len(moving) - 1 : len(fixed), len(moving.T) - 1 : len(fixed.T)]
+
+
 def placement(index: int, scores: Ints, moving: Grid) -> Vector:
     """The position that a flat index into the result of `overlaps` stands for."""
     row, column = divmod(index, scores.shape[1])

@@ -2,6 +2,7 @@
 
 import pytest
 
+from arcsearch.grammar.errors import DslError
 from tests.dsl.helpers import shown
 
 CASES = {
@@ -61,6 +62,13 @@ CASES = {
         ("imitate(cells(red), all[0])", "12000/10002/00000", "12000/10012/00010"),
         ("imitate(all[1], all[0], turn: true)", "1230021/0000000", "1230321/0000000"),
         ("imitate(all[1], all[0], scale: true)", "1200022/0000022", "1201122/0001122"),
+        ("plug(drop(all, 1), cells(gray))", "1550220/1510200/0000003", "1220000/1210000/0000003"),
+        ("plug(drop(all, 1), cells(gray))", "15510203", "12310000"),
+        ("plug(drop(all, 1), cells(gray))", "155515022", "155515022"),
+        ("plug(drop(all, 1), cells(gray))", "155515502203", "122315500000"),
+        ("plug(drop(all, 1), cells(gray))", "15502/00002", "15502/00002"),
+        ("plug(drop(all, 1), cells(gray), turn: true)", "15502/00002", "12200/00000"),
+        ("plug(drop(all, 1), cells(gray), within: cells(black))", "15102/00002", "12100/02000"),
     ],
     "resizing": [
         ("resize(all, (2, 4))", "1200/0000", "1122/1122"),
@@ -109,6 +117,25 @@ CASES = {
         ("edit(all, part => flip(part, horizontal))", "12034", "21043"),
     ],
 }
+
+
+@pytest.mark.parametrize(
+    ("options", "before", "after"),
+    [
+        ("", "110020/100220", "112/122"),
+        ("", "1102", "112"),
+        (", turn: true", "110022/100020", "112/122"),
+        (", turn: true", "11102/00002/00002", "111/222"),
+    ],
+)
+def test_pieces_are_assembled(options, before, after):
+    assert shown(f"assemble(objects(input){options})", before) == after
+
+
+@pytest.mark.parametrize("before", ["110022/100020", "000"])
+def test_pieces_that_make_no_rectangle(before):
+    with pytest.raises(DslError, match="the pieces make no rectangle"):
+        shown("assemble(objects(input))", before)
 
 
 @pytest.mark.parametrize(("action", "before", "after"), [case for cases in CASES.values() for case in cases])

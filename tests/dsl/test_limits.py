@@ -112,6 +112,22 @@ def test_a_huge_template_is_refused_before_its_placements_are_listed():
         compile_program(source).run(NOISE, AMPLE)
 
 
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        ("assemble(pixels(cells(red)))", "at most 60 pieces"),
+        (
+            "let bars = map(range(1, 30), n => place(blank((1, 2 * n), red), still))\n"
+            "blank((1, 255)) |> plug(bars, everywhere(blank((1, 255))))",
+            "too many ways",
+        ),
+    ],
+)
+def test_a_jigsaw_that_is_too_hard_is_refused(source, message):
+    with pytest.raises(DslError, match=message):
+        compile_program(source).run(NOISE, AMPLE)
+
+
 def test_a_large_template_is_compared_in_little_memory():
     grid = np.random.default_rng(0).integers(1, 4, (30, 30)).astype(np.int8)
     evidence = np.where(np.indices(grid.shape).prod(axis=0) % 2 * (np.arange(30) < 6), grid, np.int8(-1))

@@ -1,4 +1,4 @@
-"""KAAR's completing action: by symmetry, by period, by outline, or from a template."""
+"""KAAR's completing action: by symmetry, by period, by outline, from a template, or as a jigsaw."""
 
 from collections.abc import Iterator
 
@@ -8,9 +8,9 @@ from arcsearch.core.errors import Undefined
 from arcsearch.core.grid import CLEAR, Grid, Mask, size_of
 from arcsearch.dsl.primitive import Section
 from arcsearch.dsl.primitives import grids, masks
-from arcsearch.dsl.primitives.actions import draw, lay
+from arcsearch.dsl.primitives.actions import draw, lay, replace
 from arcsearch.dsl.values import Each, Objects, fitted
-from arcsearch.priors import patterns, templates
+from arcsearch.priors import jigsaw, patterns, templates
 from arcsearch.priors.components import rim
 from arcsearch.priors.geometry import placed
 from arcsearch.priors.objects import Object, layer_of
@@ -104,3 +104,28 @@ def complete(grid: Grid, targets: Objects, pattern: Each[str], color: Each[int] 
 def imitate(grid: Grid, fragments: Mask, pictures: tuple[Grid, ...], turn: bool, scale: bool, recolor: bool) -> Grid:
     evidence = grids.only(fitted(fragments, size_of(grid)), grid)
     return draw(grid, templates.placements(evidence, pictures, turn, scale, recolor))
+
+
+@add(
+    "plug(grid: Grid, pieces: List[Object], holes: Mask, within: Mask = auto, turn: Bool = false, "
+    "background: Color = background) -> Grid",
+    "Move pieces so that they fill holes exactly, or stick out only `within`. Spare pieces and holes stay.",
+    "input |> plug(parts(cells(red)), enclosed(cells(blue)))",
+    cost=1.5,
+    like="grid",
+)
+def plug(grid: Grid, pieces: Objects, holes: Mask, within: Mask | None, turn: bool, background: int) -> Grid:
+    holes = fitted(holes, size_of(grid))
+    laid = jigsaw.filling(pieces, holes, holes if within is None else fitted(within, size_of(grid)), turn)
+    return replace(grid, tuple(pieces[place] for place in laid), laid.values(), None, background)
+
+
+@add(
+    "assemble(pieces: List[Object], turn: Bool = false) -> Grid",
+    "The squarest solid rectangle that the pieces make, like a jigsaw. The largest piece is never turned.",
+    "assemble(split(input, (1, 2)))",
+    cost=1.5,
+)
+def assemble(pieces: Objects, turn: bool) -> Grid:
+    laid = list(jigsaw.rectangle(pieces, turn).values())
+    return layer_of(laid, laid[0].frame)

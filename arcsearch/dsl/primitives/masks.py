@@ -312,8 +312,9 @@ def rings(mask: Mask, every: int, first: int = 0, diagonal: bool = True) -> Mask
     return at_steps(steps_from(mask, diagonal), every, first)
 
 
-def at_steps(steps: Ints, every: int, first: int) -> Mask:
-    return np.asarray((steps >= max(first, 0)) & ((steps - first) % every == 0 if every else steps == first))
+def at_steps(steps: Ints, every: int | Ints, first: int | Ints) -> Mask:
+    beyond = steps - first
+    return np.asarray((steps >= 0) & ((beyond == 0) | ((beyond > 0) & (np.gcd(beyond, every) == abs(every)))))
 
 
 @add(

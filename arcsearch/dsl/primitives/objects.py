@@ -67,7 +67,7 @@ def matches(picture: Grid, grid: Grid) -> Objects:
     height, width = size_of(picture)
     if height > grid.shape[0] or width > grid.shape[1] or picture.max() < 0:
         return ()
-    same = patterns.agreement(grid, picture)[0][height - 1 : grid.shape[0], width - 1 : grid.shape[1]]
+    same = patterns.agreement_within(grid, picture)
     places = np.argwhere(same == np.count_nonzero(picture >= 0)).tolist()
     checked_length(len(places) * (1 + picture.size // 100))
     return tuple(Object(picture, (row, column), size_of(grid)) for row, column in places)

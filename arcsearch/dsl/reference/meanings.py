@@ -24,7 +24,8 @@ _THESAURUS = """
     len: count; unique dedupe: distinct; indexed: enumerate; skip: drop; argmax biggest: largest; argmin: smallest
     histogram frequency: group commonest rarest; mode majority: commonest color; dictionary dict: table lookup
     reduce: fold; loop: fold scan settle walk backtrack; iterate unfold while: walk settle; accumulate: scan
-    search dfs jigsaw: backtrack; bfs: waves path; maze route: path waves; occlusion depth: layers
+    search dfs: backtrack; jigsaw: plug assemble backtrack; bfs: waves path; maze route: path waves
+    occlusion depth: layers
 """
 OTHER_NAMES = {
     word: names.split() for words, names in re.findall(r"([^:;\n]+):([^;\n]+)", _THESAURUS) for word in words.split()

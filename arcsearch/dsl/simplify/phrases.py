@@ -102,6 +102,8 @@ repair        restore {unknown} from the grid's {pattern}
               correct the cells that break the grid's {pattern}
 complete      complete {targets:each} {pattern:pattern}[, in {color}]
 imitate       complete {fragments} to copies of {templates}
+plug          fit {pieces} into {holes}
+assemble      fit {pieces} together into a rectangle
 fold          change the grid once for {items:each}
 backtrack     try ways to change the grid for {items:each} until one works
 settle        change the grid again and again until it stays the same

@@ -109,6 +109,7 @@ TYPE_NAMES = {
     "List[Object]": "objects",
     "List[Color]": "colors",
     "List[Grid]": "pictures",
+    "List[Mask]": "regions",
     "List[Direction]": "directions",
     "List[Vector]": "places",
     "Int": "number",
@@ -125,5 +126,6 @@ fits=blocks same=matching_cells where=pattern_cells everywhere=all_cells blank=c
 paint=painted mark=painted recolor=recolored erase=erased crop=cropped flip=mirrored rotate=turned scale=enlarged
 pad=framed tile=tiled resize=resized mosaic=assembled join=joined repair=repaired summarize=summary
 product=fractal complete=completed imitate=completed squeeze=squeezed compact=compacted toward=heading zip=pairs
+plug=plugged assemble=assembled
 """
 NAMES = dict(pair.split("=") for pair in _NAMES.split())
