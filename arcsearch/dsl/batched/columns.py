@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Callable, Hashable, Sequence
 from enum import Enum
 from functools import cached_property
@@ -110,6 +111,9 @@ class Frame:
         self.extent = (max(shape[0] for shape in self.shapes), max(shape[1] for shape in self.shapes))
         self.size = self.height, self.width = bitrows.padded_size(*self.extent)
         self.pool: list[Any] = []
+        # The large arrays that its rows remember, and could compute again: where each is kept, and its bytes.
+        self.loose: deque[tuple[dict[Any, Any], Hashable, int]] = deque()
+        self.loose_bytes = self.shelved_bytes = 0
         self.rows: list[Any] = []  # that were made over it
         self._numbers: dict[Hashable, int] = {}
         self._objects: dict[tuple[int, ...], Object] = {}

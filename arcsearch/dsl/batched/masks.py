@@ -11,10 +11,10 @@ from arcsearch.core.grid import CLEAR, Grid, Ints, Mask, Vector
 from arcsearch.dsl import types
 from arcsearch.dsl.batched import bitrows
 from arcsearch.dsl.batched.bitrows import Bits, shifted
-from arcsearch.dsl.batched.columns import NUMBER, STACK, Array, Column, Unbatchable, distinct
+from arcsearch.dsl.batched.columns import BITS, NUMBER, STACK, Array, Column, Unbatchable, distinct
 from arcsearch.dsl.batched.readers import STEPS, array, bits, boxes, fixed, form, itself, stack, the_input, ways
 from arcsearch.dsl.batched.rows import Site
-from arcsearch.dsl.expressions.expr import INPUT, Expr, Function, variable
+from arcsearch.dsl.expressions.expr import INPUT, Expr, Function, bare, variable
 from arcsearch.dsl.primitives import masks as plain
 from arcsearch.priors import components, geometry
 from arcsearch.priors.geometry import STRAIGHT
@@ -49,7 +49,8 @@ def _remembered(site: Site, steps: float, compute: Callable[..., Array], *argume
         site.frame.spend(steps * (1 + result.nbytes / 12_000))
         return result, arguments
 
-    return site.rows.memo((compute, *[each if type(each) is tuple else id(each) for each in arguments]), kept)[0]
+    key = (compute, *[each if type(each) is tuple else id(each) for each in arguments])
+    return site.rows.loosely(key, kept, lambda pair: 2 * pair[0].nbytes)[0]
 
 
 def _shift(site: Site, mask: Bits, step: Vector) -> Bits:
@@ -206,14 +207,26 @@ def tip(site: Site, mask: Bits, codes: Ints) -> Bits:
     return _for_ways(site, codes, mask, partial(_union, mask, partial(_remembered, site, 4, _tip, mask)))
 
 
-@form("ray(mask", bits, ways, bits, fixed)
-def ray(site: Site, mask: Bits, codes: Ints, until: Bits | None, tips: bool) -> Bits:
+@form("ray(mask", bits, itself, bits, fixed)
+def ray(site: Site, mask: Bits, directions: Expr, until: Bits | None, tips: bool) -> Bits:
+    if bare(directions).type == types.VECTOR and until is None and not tips and site.frame.width <= 64:
+        return _repeated(site, mask, site.read(bare(directions)).values)
+    codes = ways(site, directions)
+
     def part(step: Vector) -> Bits:
         start = _remembered(site, 4, _tip, mask, step) if tips else mask
         return _remembered(site, 2 if until is None else 4, _sweep, start, until, step)
 
     like = mask if until is None else np.broadcast_to(mask, np.broadcast_shapes(mask.shape, until.shape))
     return _for_ways(site, codes, like, partial(_union, like, part))
+
+
+def _repeated(site: Site, mask: Bits, by: Ints) -> Bits:
+    """Moved by every multiple of a vector. Each round doubles the number."""
+    reach = _shifted_by_row(site, mask, by)
+    for doubling in range(max(site.frame.extent).bit_length()):
+        reach = reach | _shifted_by_row(site, reach, by << doubling)
+    return reach
 
 
 @form("between(", bits, ways, bits)
@@ -247,6 +260,7 @@ def fits(site: Site, mask: Bits, size: Vector) -> Bits:
 
 def _layers(site: Site, mask: Bits, diagonal: tuple[bool]) -> Bits:
     """The cells at each distance from the mask, on a new first axis."""
+    mask = mask & site.rows.inside  # which gives it all the rows
     discs = [mask & 0, mask]
     while discs[-1].tobytes() != discs[-2].tobytes() and len(discs) < 2 + sum(site.frame.extent):
         discs.append(bitrows.grown(discs[-1], diagonal[0]) & site.rows.inside)
@@ -254,11 +268,15 @@ def _layers(site: Site, mask: Bits, diagonal: tuple[bool]) -> Bits:
     return np.asarray(stacked[1:] ^ stacked[:-1])
 
 
-@form("rings(", bits, fixed, fixed, fixed)
-def rings(site: Site, mask: Bits, every: int, first: int, diagonal: bool) -> Bits:
+@form("rings(", bits, array, array, fixed)
+def rings(site: Site, mask: Bits, every: Ints, first: Ints, diagonal: bool) -> Bits:
     layers = _remembered(site, 8, _layers, mask, (diagonal,))
-    chosen = layers[plain.at_steps(np.arange(len(layers)), every, first)]
-    return np.asarray(np.bitwise_or.reduce(chosen, axis=0)) if len(chosen) else mask & 0
+    chosen = plain.at_steps(np.arange(len(layers)), every[..., None], first[..., None])
+    found = np.zeros(np.broadcast_shapes(mask.shape, (*chosen.shape[:-1], 1)), mask.dtype)
+    for step in np.flatnonzero(chosen.reshape(-1, len(layers)).any(axis=0)).tolist():
+        found |= layers[step] * chosen[..., step, None]
+        site.frame.spend(0.2 + found.size / 20_000)
+    return found
 
 
 def _reached(site: Site, seeds: Bits, within: Bits, diagonal: bool) -> Bits:
@@ -314,9 +332,11 @@ def transformed(site: Site, image: Expr, change: Callable[[Array], Array]) -> Bi
 def shifted_image(site: Site, image: Expr, by: Ints, wrap: bool) -> Bits | Column:
     if wrap and by.size == 2:
         return transformed(site, image, partial(np.roll, shift=tuple(by.ravel()), axis=(-2, -1)))
+    is_grid = image.type == types.GRID
+    if not wrap and not is_grid and by.shape[-2] > 1 and site.frame.width <= 64:
+        return _shifted_by_row(site, site.read(image, BITS).values, by)
     if wrap or by.shape[-2] > 1 or abs(by).max() >= site.frame.width:
         raise Unbatchable
-    is_grid = image.type == types.GRID
     source = stack(site, image) if is_grid else bits(site, image)
     assert source is not None
     axes = 1 + is_grid
@@ -328,6 +348,19 @@ def shifted_image(site: Site, image: Expr, by: Ints, wrap: bool) -> Bits | Colum
     places = np.arange(len(steps)).reshape(by.shape[:-1]) * size + np.arange(size).reshape(lead)
     result = moved.reshape(-1, *own).take(places, axis=0)
     return _layer(site, result) if is_grid else result & site.rows.inside
+
+
+def _shifted_by_row(site: Site, mask: Bits, by: Ints) -> Bits:
+    if not site.frame.packs:
+        raise Unbatchable
+    height, width = site.frame.size
+    padded = np.concatenate([mask, np.zeros_like(mask[..., :1])], axis=-1)  # the last row is for all outside
+    rows = np.minimum((np.arange(height) - by[..., :1]).view(np.uint64), height).view(np.int64)
+    starts = np.arange(0, padded.size, height + 1).reshape(*mask.shape[:-1], 1)
+    across = by[..., 1:].clip(-width, width)
+    moved = padded.take(starts + rows) << np.maximum(across, 0).astype(mask.dtype)
+    site.frame.spend(4 + moved.size / 1_500)
+    return np.asarray((moved >> np.maximum(-across, 0).astype(mask.dtype)) & site.rows.inside)
 
 
 def _layer(site: Site, grids: Grid) -> Column:

@@ -29,7 +29,7 @@ from arcsearch.dsl.batched.readers import array, boxes, column, fixed, form, its
 from arcsearch.dsl.batched.rows import Rows, Site
 from arcsearch.dsl.expressions.expr import Expr, Literal
 from arcsearch.dsl.primitive import Primitive
-from arcsearch.priors import relations
+from arcsearch.priors import geometry, relations
 from arcsearch.priors.geometry import STRAIGHT, flipped, turned
 from arcsearch.priors.objects import Object
 
@@ -220,6 +220,16 @@ def object_masks(rows: Rows, things: Ints) -> tuple[Bits, Mask | None]:
     found = found << np.maximum(left, 0).astype(table.dtype)
     if left.min() < 0:
         found >>= np.maximum(-left, 0).astype(table.dtype)
+    if any(each.shape != frame.pool[number].shape for each, number in zip(patches, present.tolist(), strict=True)):
+        found = _with_oversized(frame, things, found)
     frame.spend(5 + len(present) / 4 + found.size / 1_500)
     framed = (things[..., FRAME:] == frame.sizes[rows.example]).all(axis=-1)
     return found & rows.inside, None if framed.all() else framed
+
+
+def _with_oversized(frame: Frame, things: Ints, masks: Bits) -> Bits:
+    """A turned object can be larger than the frame, and begin before it."""
+    for place in map(tuple, np.argwhere((sizes(things) > frame.size).any(axis=-1)).tolist()):
+        top, left, *_ = thing = things[place].tolist()
+        masks[place] = bitrows.packed(geometry.placed(frame.pool[thing[PATCH]] >= 0, (top, left), frame.size))
+    return masks

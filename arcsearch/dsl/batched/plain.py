@@ -19,6 +19,8 @@ CELLS_A_STEP = 400
 HEAVY = {
     "imitate": 70,
     "repair": 80,
+    "plug": 20,
+    "assemble": 40,
     "complete": 27,
     "panels": 3,
     "objects": 2,

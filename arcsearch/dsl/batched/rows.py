@@ -36,7 +36,9 @@ T = TypeVar("T")
 
 MAX_ROWS = 70_000
 MAX_PLAIN_CALLS = 3_000  # for one column
+FEW_ROWS = 24
 BYTES_A_STEP = 12_000
+LEAST_LOOSE_BYTES, MAX_LOOSE_BYTES = 10_000, 80_000_000
 _FAILED = object()
 
 
@@ -118,8 +120,13 @@ class Rows:
         rows.listing = self.listing if above is None else None
         return rows
 
+    def share_values(self, other: Rows) -> None:
+        """Keep one store of plain values with rows that have the same variables."""
+        self._values = other._values
+
     def clear(self) -> None:
         """Let go of all values at once. Rows refer to each other, so the collector would be slow to."""
+        self.frame.loose.clear()
         for rows in self.frame.rows:
             vars(rows).clear()
 
@@ -127,6 +134,24 @@ class Rows:
         if (value := self._memo.get(key)) is None:
             value = self._memo[key] = compute()
         return value
+
+    def loosely(self, key: Hashable, compute: Callable[[], T], size: Callable[[T], int]) -> T:
+        """Like `memo`, for a value that may be forgotten for room."""
+        if (value := self._memo.get(key)) is None:
+            value = self._memo[key] = compute()
+            self._note_loose(self._memo, key, size(value))
+        return value
+
+    def _note_loose(self, store: dict[Any, Any], key: Hashable, size: int) -> None:
+        if size < LEAST_LOOSE_BYTES:
+            return
+        frame = self.frame
+        frame.loose.append((store, key, size))
+        frame.loose_bytes += size
+        while frame.loose_bytes > MAX_LOOSE_BYTES:
+            store, key, size = frame.loose.popleft()
+            store.pop(key, None)
+            frame.loose_bytes -= size
 
     @cached_property
     def inside(self) -> Bits:
@@ -194,8 +219,11 @@ class Rows:
         """The values in all the rows, with a leading axis for each hole. It may raise `Unbatchable`."""
         if (column := self.columns.get(expr)) is None:
             if (home := self.home(expr.free)) is not self:
-                return self.memo((expr, layout), lambda: self.handed_down(home, home.column(expr, layout)))
+                return self.loosely(
+                    (expr, layout), lambda: self.handed_down(home, home.column(expr, layout)), _loose_size
+                )
             column = self.columns[expr] = self.computed(expr)
+            self._note_loose(self.columns, expr, _loose_size(column))
         if layout is None or column.layout is layout:
             return column
         return self.memo((expr, layout), lambda: self._relaid(expr, column, layout))
@@ -243,9 +271,11 @@ class Rows:
         function = None if expr in self.given else strict(expr)
         if head is Form.CONVERT and "input" not in expr.free - expr.arguments[0].free:
             function = partial(_converted, conversion(expr.arguments[0].type, expr.type))
-        if function and expr.has_holes and not any(each.type.name in ("Fn", "Each") for each in expr.arguments):
-            operands = [self._operand(each) for each in expr.arguments]
-            return self.elementwise(function, operands, layout, HEAVY.get(expr.name, 1))
+        repeats = expr.has_holes or (self.listing is not None and self.count > FEW_ROWS)  # arguments may recur
+        if function and repeats and not any(each.type.name in ("Fn", "Each") for each in expr.arguments):
+            with suppress(Unbatchable):
+                operands = [self._operand(each) for each in expr.arguments]
+                return self.elementwise(function, operands, layout, HEAVY.get(expr.name, 1))
         if expr.has_holes or self.count > MAX_PLAIN_CALLS:
             raise Unbatchable
         values: list[Any] = [None] * self.count
@@ -322,6 +352,11 @@ class Rows:
 
     def cells(self, bits: Bits) -> Mask:
         return bitrows.unpacked(bits, self.frame.width)
+
+
+def _loose_size(column: Column) -> int:
+    """A whole list is never forgotten, since its parts are known by its listing."""
+    return 0 if column.layout is MEMBERS and column.values.ndim <= 2 else column.values.nbytes
 
 
 def _converted(convert: Any, value: Any) -> Any:
