@@ -22,19 +22,20 @@ _UNNAMED = (Form.CONVERT, Form.ALWAYS)
 _TOTAL = frozenset({"objects", "rows", "columns", "filled", "cells", "colors", "color", "flip", "everywhere"})
 
 
-def with_names(expr: Expr) -> Expr:
-    return _Namer({*names_in(expr), *CONSTANTS, *BUILT_IN}).block(expr)
+def with_names(expr: Expr, eager: bool = False) -> Expr:
+    """If `eager`, every function is taken to be called. The result may then fail where a list is empty."""
+    return _Namer({*names_in(expr), *CONSTANTS, *BUILT_IN}, eager).block(expr)
 
 
 class _Namer:
-    def __init__(self, taken: set[str]) -> None:
-        self._taken = taken
+    def __init__(self, taken: set[str], eager: bool) -> None:
+        self._taken, self._eager = taken, eager
         self._lengths: dict[Expr, int] = {}
 
     def block(self, expr: Expr) -> Expr:
         """With definitions at its top, and at the top of the blocks within it."""
         definitions: dict[Expr, Expr] = {}
-        reads, sure = _reads(expr)
+        reads, sure = _reads(expr, self._eager)
 
         def visit(part: Expr, bound: frozenset[str]) -> Expr:
             if not part.arguments:
@@ -113,7 +114,7 @@ def _scoped(expr: Expr, bound: frozenset[str]) -> list[tuple[Expr, frozenset[str
     return [(each, bound.union(bound_for(expr, place))) for place, each in enumerate(expr.arguments)]
 
 
-def _reads(root: Expr) -> tuple[Counter[Expr], set[Expr]]:
+def _reads(root: Expr, eager: bool) -> tuple[Counter[Expr], set[Expr]]:
     """How often each part that means the same at the top is written, and those of them that are sure to be run."""
     reads: Counter[Expr] = Counter()
     sure: set[Expr] = set()
@@ -129,7 +130,7 @@ def _reads(root: Expr) -> tuple[Counter[Expr], set[Expr]]:
             sure.update([expr] * is_sure)
         is_lazy = expr.head is Form.BRANCH or expr.name in ("and", "or")
         for place, (each, inner) in enumerate(_scoped(expr, bound)):
-            runs = is_sure and type(expr.head) is not e.Function and not (is_lazy and place)
+            runs = is_sure and (eager or type(expr.head) is not e.Function) and not (is_lazy and place)
             pending.append((each, inner, runs, counts))
     return reads, sure
 

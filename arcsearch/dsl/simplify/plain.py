@@ -6,6 +6,7 @@ from textwrap import wrap
 
 from arcsearch.dsl import types
 from arcsearch.dsl.checker import BUILT_IN
+from arcsearch.dsl.conversions import conversion
 from arcsearch.dsl.expressions import expr as e
 from arcsearch.dsl.expressions.expr import Expr
 from arcsearch.dsl.expressions.lowering import call
@@ -54,11 +55,23 @@ def plainer(expr: Expr, agrees: Callable[[Expr], bool]) -> Expr:
     return expr
 
 
-def presented(expr: Expr) -> str:
-    """The program as the user reads it: one sentence, then the source, with names for what is long or repeated."""
-    expr = tidied(expr, {})
+def presented(expr: Expr, eager: bool = False) -> str:
+    """The program as the user reads it: one sentence, then the source, with names for what is long or repeated.
+
+    If `eager`, it is also made plainer in ways that nearly always give the same, so the caller must verify it.
+    """
+    expr = tidied(_directly_converted(expr) if eager else expr, {})
     lines = wrap(sentence(expr), WIDTH, initial_indent="# ", subsequent_indent="# ", break_on_hyphens=False)
-    return "\n".join([*lines, write(with_names(expr))])
+    return "\n".join([*lines, write(with_names(expr, eager))])
+
+
+def _directly_converted(expr: Expr) -> Expr:
+    """Without the conversions by way of a type that only a schema needed."""
+    detours = (each for each in e.walk(expr) if each.head is e.Form.CONVERT is each.arguments[0].head)
+    for each in detours:
+        if each.type == types.REGION and conversion(e.bare(each).type, each.type):
+            return _directly_converted(replaced(expr, {each: e.converted(e.bare(each), each.type)}))
+    return expr
 
 
 def _without_stages(expr: Expr) -> Iterator[Expr]:

@@ -51,9 +51,11 @@ def name_for(value: Expr) -> str:
     if "of" in words[1:3] and words[0] not in ("number", "some", "one"):  # `largest_object_color`
         words = words[words.index("of") + 1 :] + words[: words.index("of")]
     is_name = 0 < len(words) <= MAX_NAME_WORDS and words[0].isalpha() and not vocabulary.NOT_IN_NAMES & {*words}
-    if is_name and value.arguments:
+    if is_name and value.arguments and value.name != "(,)":
         return "_".join(words)
     sort = vocabulary.TYPE_NAMES.get(str(value.type), value.type.name.lower())
+    if value.name == "map" and value.type != value.arguments[0].type:
+        return sort
     return vocabulary.NAMES.get(value.name, "{}" if is_operator(value.name) else value.name).format(sort)
 
 
