@@ -30,6 +30,7 @@ from arcsearch.dsl.batched.columns import MEMBERS, THING, Column
 from arcsearch.dsl.batched.plain import Names, Run
 from arcsearch.dsl.expressions import expr as e
 from arcsearch.dsl.expressions.expr import Expr, Form
+from arcsearch.dsl.expressions.inlining import inlined
 from arcsearch.dsl.expressions.lowering import is_operator, lowered
 from arcsearch.dsl.program import compile_program
 from arcsearch.dsl.simplify.writing import node
@@ -40,7 +41,7 @@ from arcsearch.search.context import Context
 from arcsearch.search.ranking import choose
 from arcsearch.search.symbolic.bank.scope import Scope
 from arcsearch.search.symbolic.bank.shelf import Batch, Shelf
-from arcsearch.search.symbolic.deduce.stock import Source, Stock
+from arcsearch.search.symbolic.deduce.covering.stock import Source, Stock
 from arcsearch.search.symbolic.solver import sample_of, search
 from arcsearch.view.text import one_line
 
@@ -53,28 +54,6 @@ SCOPES = {
     (types.GRID,): "a part",
 }
 _COVERED = ("paint", "erase", "recolor", "&", "|", "-", "~")  # a cover puts these together, and no shelf holds them
-_LETTERS = "oxyzuvwpqabcdefgh"
-
-
-def inlined(expr: Expr, known: Mapping[str, Any], depth: int = 0) -> Expr:
-    """Without lets and helpers. Parameters are named by their depth, so that none can capture another."""
-    head = expr.head
-    if type(head) is e.Variable:
-        found = known.get(head.name, expr)
-        return e.variable(found, expr.type) if isinstance(found, str) else found
-    if type(head) is e.Let:
-        value, body = expr.arguments
-        defined = (value, known) if type(value.head) is e.Function else inlined(value, known, depth)
-        return inlined(body, {**known, head.name: defined}, depth)
-    if head is Form.INVOKE:
-        helper, outer = known[min(expr.arguments[0].free)]
-        given = [inlined(each, known, depth) for each in expr.arguments[1:]]
-        return inlined(helper.arguments[0], {**outer, **dict(zip(helper.head.parameters, given, strict=True))}, depth)
-    if type(head) is e.Function:
-        names = tuple(_LETTERS[depth:][: len(head.parameters)])
-        inner = {**known, **dict(zip(head.parameters, names, strict=True))}
-        return e.make(e.Function(names), (inlined(expr.arguments[0], inner, depth + len(names)),), expr.type)
-    return e.with_arguments(expr, tuple([inlined(each, known, depth) for each in expr.arguments]))
 
 
 @dataclass(eq=False)

@@ -21,7 +21,10 @@ def mine(cli):
 
 def test_the_search_runs_on_weights_from_a_users_programs(cli, mine):
     ran = cli("train", "mirror.json", *mine)
-    assert (ran.status, ran.out) == (0, "Learned from 1 program and 1 task, 1 of them solved\n")
+    assert (ran.status, ran.out) == (
+        0,
+        "Learned from 1 program and 1 task, 1 of them solved, and from 1 variation of those\n",
+    )
     assert set(json.loads(Path("w.json").read_text())["words"]) == {"flip: Grid", "Axis: Axis"}
     assert json.loads(solve_with("w.json").stdout)["programs"][0]["train_passed"] == 2
 

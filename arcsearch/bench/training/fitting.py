@@ -12,7 +12,9 @@ import msgspec
 from msgspec.structs import replace
 
 from arcsearch.bench.training import judging, ordering
+from arcsearch.bench.training.fragments import mined
 from arcsearch.bench.training.lessons import Lesson, marked, searched
+from arcsearch.bench.training.variations import JOINER
 from arcsearch.bench.training.words import word_costs
 from arcsearch.core.puzzle import Task
 from arcsearch.dsl.expressions.expr import Expr
@@ -20,6 +22,7 @@ from arcsearch.search.run.pool import CallPool
 from arcsearch.search.symbolic.scoring.weights import VARIABLE, Weights, weights
 from arcsearch.search.threads import map_on_threads
 
+PRACTICE_WEIGHT = 0.4
 SLOWEST_STEP = 0.002  # seconds, beyond which a worker counts as hung
 
 Programs = Mapping[str, Expr]  # by task id
@@ -28,7 +31,7 @@ Lessons = Mapping[str, Lesson]
 
 def with_costs(known: Weights, programs: Programs) -> Weights:
     words, contexts = word_costs(programs.values())
-    return replace(known, words=words, contexts=contexts)
+    return replace(known, words=words, contexts=contexts, schemas=mined(programs.values()))
 
 
 def fitted(programs: Programs, lessons: Lessons) -> Weights:
@@ -82,12 +85,18 @@ class Trainer(NamedTuple):
 
             return dict(map_on_threads(taught, tasks, self.jobs))
 
+    def practiced(self, tasks: Sequence[Task]) -> dict[str, Lesson]:
+        """Made-up tasks count for less, since they are not what people ask."""
+        return (
+            {name: each._replace(weight=PRACTICE_WEIGHT) for name, each in self.lessons(tasks).items()} if tasks else {}
+        )
+
     def cross_validated(self, tasks: Sequence[Task], lessons: Lessons, folds: int) -> dict[str, Lesson]:
-        """Each task searched with weights that were fitted without its program and its lesson."""
+        """Each task searched with weights that were fitted without its program, its lesson and their variations."""
         found: dict[str, Lesson] = {}
         for fold in range(folds):
             held = {task.id for task in tasks[fold::folds]}
             programs = {name: each for name, each in self.programs.items() if name not in held}
-            others = {name: each for name, each in lessons.items() if name not in held}
+            others = {name: each for name, each in lessons.items() if held.isdisjoint((name, *name.split(JOINER)))}
             found |= self.lessons(tasks[fold::folds], fitted(programs, others))
         return found

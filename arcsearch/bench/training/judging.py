@@ -20,13 +20,16 @@ def confidence(lessons: Sequence[Lesson]) -> Signs:
         -1, len(names)
     )
     owners, right = np.array([each[0] for each in fits], int), np.array([each[2] for each in fits], float)
+    counts = np.array([each.weight for each in lessons])
     prior = np.array([PRIOR.get(name, 0.0) for name in names])
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
         odds = matrix @ weights
         totals = 1 + np.bincount(owners, np.exp(odds), len(lessons))
-        total = np.log(totals).sum() - right @ odds + PENALTY * ((weights - prior) ** 2).sum() / 2
-        return total, matrix.T @ (np.exp(odds) / totals[owners] - right) + PENALTY * (weights - prior)
+        total = counts @ np.log(totals) - (counts[owners] * right) @ odds + PENALTY * ((weights - prior) ** 2).sum() / 2
+        return total, matrix.T @ (counts[owners] * (np.exp(odds) / totals[owners] - right)) + PENALTY * (
+            weights - prior
+        )
 
     found = optimize.minimize(loss, prior, jac=True, method="L-BFGS-B").x
     return {name: round(float(weight), 2) for name, weight in zip(names, found, strict=True)}

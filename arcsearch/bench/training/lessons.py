@@ -39,6 +39,7 @@ class Guess(NamedTuple):
 class Lesson(NamedTuple):
     guesses: list[Guess]  # the likeliest first
     work: list[tuple[Signs, dict[str, float]]]  # for each problem, the steps that its jobs took
+    weight: float = 1.0
 
     @property
     def right(self) -> list[Guess]:
@@ -58,7 +59,9 @@ def _way(search: Search, finding: Finding | None) -> tuple[list[Station], list[T
 
 def lesson_of(search: Search) -> Lesson:
     guesses = [Guess(fit.grids, signs, *_way(search, fit.finding)) for fit, signs in search.judge.best()]
-    return Lesson(guesses, [(each.signs, each.done) for each in search.agenda.visits if len(each.done) > 1])
+    return Lesson(
+        guesses, [(each.signs, each.done) for each in search.agenda.visits if len(each.done) > 1 and not each.effort]
+    )
 
 
 def searched(puzzle: Puzzle, steps: int) -> Lesson:

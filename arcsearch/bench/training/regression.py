@@ -1,37 +1,55 @@
-"""Regression over named features. `penalty` gives the precision of each weight's prior, which is centered on zero."""
+"""Regression over named features. `penalty` is the precision of each weight's prior, which is centered on zero."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
-from typing import TypeVar
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
-from scipy import optimize, sparse, special
+from scipy import optimize, special
 
-K = TypeVar("K", bound=Hashable)
-Loss = Callable[[np.ndarray, np.ndarray], tuple[np.ndarray, np.ndarray]]  # of sums and labels, with its slope
+from arcsearch.search.symbolic.scoring.weights import Signs
 
-
-def logistic(
-    rows: Sequence[Mapping[K, float]], labels: Sequence[float], penalty: Callable[[K], float]
-) -> dict[K, float]:
-    return _fitted(rows, labels, penalty, lambda sums, y: (np.logaddexp(0, sums) - y * sums, special.expit(sums) - y))
+CONSTANT_PENALTY = 0.2
+LEAST_WEIGHT = 0.05  # smaller ones are left out of the file
 
 
-def linear(rows: Sequence[Mapping[K, float]], labels: Sequence[float], penalty: Callable[[K], float]) -> dict[K, float]:
-    return _fitted(rows, labels, penalty, lambda sums, y: ((sums - y) ** 2 / 2, sums - y))
+class Case(NamedTuple):
+    signs: Signs
+    outcomes: Mapping[str, bool]  # of the options that there were
+    weight: float
 
 
-def _fitted(
-    rows: Sequence[Mapping[K, float]], labels: Sequence[float], penalty: Callable[[K], float], loss: Loss
-) -> dict[K, float]:
-    names = {name: place for place, name in enumerate(dict.fromkeys(name for row in rows for name in row))}
-    places, values = [names[name] for row in rows for name in row], [value for row in rows for value in row.values()]
-    starts = np.cumsum([0, *map(len, rows)])
-    matrix = sparse.csr_array((np.array(values, float), places, starts), shape=(len(rows), len(names)))
-    wanted, precisions = np.array(labels, float), np.array([penalty(name) for name in names])
+def _matrix(rows: Sequence[Signs], penalty: float) -> tuple[list[str], np.ndarray, np.ndarray]:
+    """The signs' names, after that of the constant; their values; and each one's penalty."""
+    names = ["", *sorted({name for row in rows for name in row})]
+    values = np.array([[row.get(name, not name) for name in names] for row in rows], float).reshape(-1, len(names))
+    return names, values, np.array([penalty if name else CONSTANT_PENALTY for name in names])
 
-    def total(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        losses, slopes = loss(matrix @ weights, wanted)
-        return losses.sum() + precisions @ weights**2 / 2, matrix.T @ slopes + precisions * weights
 
-    found = optimize.minimize(total, np.zeros(len(names)), jac=True, method="L-BFGS-B").x if names else np.zeros(0)
-    return {name: round(float(weight), 2) for name, weight in zip(names, found, strict=True)}
+def _model(names: Sequence[str], weights: np.ndarray) -> Signs:
+    pairs = zip(names, weights.tolist(), strict=True)
+    return {name: round(weight, 2) for name, weight in pairs if not name or abs(weight) >= LEAST_WEIGHT}
+
+
+def linear(rows: Sequence[Signs], labels: Sequence[float], penalty: float) -> Signs:
+    names, values, penalties = _matrix(rows, penalty)
+    return _model(names, np.linalg.solve(values.T @ values + np.diag(penalties), values.T @ labels))
+
+
+def logistic(cases: Sequence[Case], terms: Callable[[str], Sequence[str]], penalty: float) -> dict[str, Signs]:
+    """A model for each term. An option's log odds are the sum of its terms'."""
+    if not (options := sorted({option for each in cases for option in each.outcomes})):
+        return {}
+    names, values, penalties = _matrix([each.signs for each in cases], penalty)
+    known = sorted({term for option in options for term in terms(option)})
+    sums = np.array([[term in terms(option) for option in options] for term in known], float)
+    counts = np.array([[each.weight * (option in each.outcomes) for option in options] for each in cases])
+    wanted = np.array([[each.outcomes.get(option, False) for option in options] for each in cases])
+
+    def loss(flat: np.ndarray) -> tuple[float, np.ndarray]:
+        weights = flat.reshape(len(names), -1)
+        odds, pull = values @ weights @ sums, penalties[:, None] * weights
+        total = (counts * (np.logaddexp(0, odds) - wanted * odds)).sum() + (pull * weights).sum() / 2
+        return total, (values.T @ (counts * (special.expit(odds) - wanted)) @ sums.T + pull).ravel()
+
+    found = optimize.minimize(loss, np.zeros(len(names) * len(known)), jac=True, method="L-BFGS-B", tol=1e-7).x
+    return {term: _model(names, own) for term, own in zip(known, found.reshape(len(names), -1).T, strict=True)}

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from arcsearch.dsl.expressions import expr as e
 from arcsearch.dsl.expressions.expr import Expr
+from arcsearch.dsl.expressions.inlining import inlined
 from arcsearch.search.symbolic.scoring.costs import contexts, guessed_cost, word
 from arcsearch.search.symbolic.scoring.weights import Signs
 
@@ -13,14 +14,6 @@ COST_OF_A_NAT = 0.3  # which gives the guessed and the learned costs about one s
 TRUST = 0.5  # in the programs, against the guess: people write for other ends than the search does
 SMOOTHING = 30  # uses of a place, before they count as much as the words' general frequency
 LITERALS = {"Color": 10, "Direction": 6, "Axis": 3, "Abstraction": 3, "List": 3}  # equally likely values
-
-
-def _inlined(expr: Expr) -> Expr:
-    """With definitions in place of their names, so that a name counts as the words that it stands for."""
-    expr = e.with_arguments(expr, tuple(map(_inlined, expr.arguments)))
-    if type(expr.head) is e.Let and expr.head.name not in ("input", "background"):
-        return e.substituted(expr.arguments[1], expr.head.name, expr.arguments[0])
-    return expr
 
 
 def _written(expr: Expr) -> set[Expr]:
@@ -37,7 +30,7 @@ def word_costs(programs: Iterable[Expr]) -> tuple[dict[str, float], dict[str, Si
     """Each word's cost, and by how much each place changes it. A program counts once for a word or a pairing."""
     uses, totals, samples = Counter[str](), Counter[str](), dict[str, Expr]()
     placed: dict[str, Counter[str]] = {}
-    for parts in (_written(_inlined(each)) for each in programs):
+    for parts in (_written(inlined(each, {}, ("input", "background"))) for each in programs):
         own = {word(each): each for each in parts if word(each)}
         samples |= own
         uses.update(own.keys())

@@ -135,7 +135,7 @@ def merge(paths: tuple[str, ...], **options: Any) -> Status:
 @option(
     "--steps",
     type=click.IntRange(1, MAX_SEARCH_STEPS),
-    default=40_000,
+    default=100_000,
     show_default=True,
     metavar="N",
     help="The search's work for each task.",

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from arcsearch.bench.training.fitting import Lessons, Trainer, encoded, fitted
+from arcsearch.bench.training.variations import practice
 from arcsearch.cli.output import note, write
 from arcsearch.cli.programs import for_each_program
 from arcsearch.cli.progress import counter
@@ -41,18 +42,23 @@ def train_weights(
     if folds and folds > len(tasks):
         raise InputError(f"--folds {folds} needs at least as many tasks")
 
-    with counter(len(tasks) * (2 if folds else 1)) as advance:
+    with counter(len(tasks)) as advance:
         trainer = Trainer(programs, steps, jobs or usable_cores(), advance)
         lessons = trainer.lessons(tasks)
+    solved = [task for task in tasks if lessons[task.id].right]
+    made = practice(solved, programs, len(solved))
+    with counter(len(made) + len(tasks) * bool(folds)) as advance:
+        trainer = trainer._replace(advance=advance)
+        lessons |= trainer.practiced(made)
         write_atomically(out, encoded(fitted(programs, lessons)))
         checked = trainer.cross_validated(tasks, lessons, folds) if folds else None
-    solved = sum(bool(each.right) for each in lessons.values())
     write(
-        f"Learned from {counted(len(programs), 'program')} and {counted(len(tasks), 'task')}, {solved} of them solved\n"
+        f"Learned from {counted(len(programs), 'program')} and {counted(len(tasks), 'task')}, {len(solved)} of them "
+        f"solved, and from {counted(len(made), 'variation')} of those\n"
     )
     if checked:
         write(f"Cross-validated in {folds} folds at --steps {steps}: {_scores(checked)}\n")
-    if solved < FEWEST_SOLVED:
+    if len(solved) < FEWEST_SOLVED:
         note("That is few to learn from; add arc1-train and arc2-new to the tasks")
     note(f"To search with these weights, set {VARIABLE}={display_name(out)}")
     return Status.DONE

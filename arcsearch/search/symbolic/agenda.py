@@ -1,5 +1,6 @@
 """The queue of work. Its order never depends on the clock, so a larger budget only goes further down the same list."""
 
+import gc
 import heapq
 import math
 from collections import Counter
@@ -18,7 +19,7 @@ from arcsearch.search.symbolic.bank.scope import Bank
 from arcsearch.search.symbolic.budget import Budget
 from arcsearch.search.symbolic.deduce.signs import signs
 from arcsearch.search.symbolic.problem import Posed, Problem, Solution
-from arcsearch.search.symbolic.scoring.order import job_delays, problem_delay
+from arcsearch.search.symbolic.scoring.order import Turn, job_turns, problem_delay
 from arcsearch.search.symbolic.scoring.weights import Signs
 from arcsearch.search.symbolic.workspace import COVER, Workspace, jobs_of
 
@@ -26,9 +27,9 @@ MAX_COST = 42.0
 SLACK = 4.0  # how much longer than the best fit a program may be and still be worth finding
 MAX_EFFORT = 6
 FIRST_DELAY, EFFORT_DELAY = 1.0, 4.0
-# The steps after which these run on the puzzle itself. Seldom needed, they would wait behind ever more small problems.
-DUE = {"any mask": 80_000, "any view": 80_000, "any step": 160_000}
-MAX_HELD_STEPS = 150_000  # spent in the workspaces that are kept, which is about what their memory grows with
+MAX_HELD_STEPS = 100_000  # spent in the idle workspaces that are kept, which is about what their memory grows with
+USUAL_BYTES = 1_500  # of arrays for each step
+MAX_SHELVED_BYTES, FIRST_JOBS = 170_000_000, 6  # a workspace with more starts again, from what so many jobs made
 
 
 @dataclass(eq=False)
@@ -40,14 +41,22 @@ class Visit:
     priority: float
     effort: int = 0
     signs: Signs = field(default_factory=dict)
-    waiting: set[str] = field(default_factory=set)
+    waiting: dict[str, Turn] = field(default_factory=dict)
     done: dict[str, float] = field(default_factory=dict)  # the steps that each job took
+    broken_off: Counter[str] = field(default_factory=Counter)  # and those of its earlier turns
     workspace: Workspace | None = None
     held_steps: float = 0.0
+    was_emptied: bool = False
 
     @property
     def problem(self) -> Problem:
         return self.posed.problem
+
+    @property
+    def bulk(self) -> float:
+        """Its memory, as the steps that usually take so much."""
+        frame = self.workspace.scene.frame if self.workspace else None
+        return max(self.held_steps, (frame.loose_bytes + frame.shelved_bytes) / USUAL_BYTES if frame else 0)
 
 
 class Finding(NamedTuple):
@@ -77,16 +86,16 @@ class Agenda:
             self._cheapest[mark] = posed.problem.cost
             priority = (parent.priority if parent else 0.0) + problem_delay(posed.mechanism, posed.signs)
             self.visits.append(Visit(posed, parent, priority))
-            self._push(self.visits[-1], jobs.FIRST, FIRST_DELAY)
+            self._push(self.visits[-1], jobs.FIRST, Turn(FIRST_DELAY))
 
-    def _push(self, visit: Visit, job: str, delay: float) -> None:
-        visit.waiting.add(job)
-        heapq.heappush(self._queue, (visit.priority + delay, next(self._order), visit, job))
+    def _push(self, visit: Visit, job: str, turn: Turn) -> None:
+        visit.waiting[job] = turn
+        heapq.heappush(self._queue, (visit.priority + turn.delay, next(self._order), visit, job))
 
     def _next(self) -> tuple[Visit, str]:
         first = self.visits[0]
-        for job, steps in DUE.items():
-            if self.budget.steps >= steps and job in first.waiting and self._queue[0][-1] != COVER:
+        for job, turn in first.waiting.items():
+            if self.budget.steps >= turn.due and self._queue[0][-1] != COVER:
                 self._queue = sorted(each for each in self._queue if each[2:] != (first, job))
                 return first, job
         return heapq.heappop(self._queue)[2:]
@@ -95,56 +104,68 @@ class Agenda:
         """Work until nothing is left."""
         while self._queue:
             visit, job = self._next()
-            visit.waiting.remove(job)
+            turn = visit.waiting.pop(job)
             if (limit := min(MAX_COST, self.best_cost + SLACK) - visit.problem.cost) <= 2:
                 self._drop(visit)
                 continue
             before = self.budget.steps
             try:
                 with suppress(Undefined, Unbatchable):  # a job that meets a limit of the language has no more to give
-                    yield from self._run(visit, job, limit)
+                    yield from self._run(visit, job, turn, limit)
             finally:
                 self._note(visit, job, self.budget.steps - before)
             assert visit.workspace is not None
             if visit.workspace.wants_cover(is_last=not visit.waiting):
-                self._push(visit, COVER, -math.inf)
+                self._push(visit, COVER, Turn(-math.inf))
             if not visit.waiting:
                 self._drop(visit)
                 if visit.effort < self.max_effort:
-                    self._push(
-                        Visit(visit.posed, visit.parent, visit.priority + EFFORT_DELAY, visit.effort + 1), jobs.FIRST, 0
-                    )
+                    again = Visit(visit.posed, visit.parent, visit.priority + EFFORT_DELAY, visit.effort + 1)
+                    self._push(again, jobs.FIRST, Turn(0))
 
-    def _run(self, visit: Visit, job: str, limit: float) -> Iterator[Finding]:
+    def _run(self, visit: Visit, job: str, turn: Turn, limit: float) -> Iterator[Finding]:
+        if job != COVER and visit.workspace and visit.workspace.scene.frame.shelved_bytes > MAX_SHELVED_BYTES:
+            self.left_out["banks that were emptied for room"] += 1
+            self._drop(visit)
+            visit.was_emptied = True
         workspace = self._workspace(visit)
         before = self.budget.steps
         if job == jobs.FIRST:
             visit.signs = signs(workspace.scene)
-            for name, delay in job_delays(jobs_of(visit.problem, self.without, visit.effort), visit.signs).items():
-                self._push(visit, name, 0.0 if name == jobs.ADDITIONS else delay)
-        for found in workspace.run(job, limit):
-            if isinstance(found, Solution):
-                yield Finding(visit, found, workspace.scene.bank.credits)
-            else:
-                self.add(found, visit)
-        visit.done[job] = self.budget.steps - before
+            for name, own in job_turns(jobs_of(visit.problem, self.without, visit.effort), visit.signs).items():
+                self._push(visit, name, own)
+        with self.budget.share(turn.allowed * 4**visit.effort):
+            for found in workspace.run(job, limit):
+                if isinstance(found, Solution):
+                    yield Finding(visit, found, workspace.scene.bank.credits)
+                else:
+                    self.add(found, visit)
+            visit.done[job] = visit.broken_off[job] + self.budget.steps - before
+            return
+        visit.broken_off[job] += round(self.budget.steps - before)
+        self._push(visit, job, turn.next)
 
     def _workspace(self, visit: Visit) -> Workspace:
         self._held.pop(visit, None)
-        while self._held and visit.held_steps + sum(each.held_steps for each in self._held) > MAX_HELD_STEPS:
-            self._drop(next(iter(self._held)))
         self._held[visit] = None
+        dearest = max(self._held, key=lambda each: each.held_steps)  # it would take too long to build again
+        others = [each for each in self._held if each not in (visit, dearest)]
+        while sum(each.bulk for each in others) > MAX_HELD_STEPS:
+            self._drop(others.pop(0))
         if visit.workspace is None:
-            bank = Bank(len(visit.problem.goals), self.without, visit.effort, left_out=self.left_out)
+            bank = Bank(len(visit.problem.goals), self.without, visit.effort, not visit.effort, left_out=self.left_out)
             visit.workspace = Workspace(visit.problem, self.budget, bank)
-            visit.workspace.restock(visit.done)
+            visit.workspace.restock(list(visit.done)[: FIRST_JOBS if visit.was_emptied else None])
         return visit.workspace
 
     def _drop(self, visit: Visit) -> None:
         self._held.pop(visit, None)
+        is_large = visit.bulk > MAX_HELD_STEPS / 2
         if visit.workspace is not None:
-            visit.workspace.scene.scope.clear()
+            visit.workspace.clear()
         visit.workspace, visit.held_steps = None, 0.0
+        if is_large:  # what cycles are left may hold its arrays
+            gc.collect()
 
     def clear(self) -> None:
         for visit in list(self._held):

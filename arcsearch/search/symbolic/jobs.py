@@ -15,16 +15,19 @@ from arcsearch.dsl.expressions import expr as e
 from arcsearch.dsl.expressions.expr import INPUT, Expr
 from arcsearch.dsl.expressions.lowering import call
 from arcsearch.search.symbolic.bank.shelf import Shelf
-from arcsearch.search.symbolic.deduce import canvas, composition, formulas, marks, motions, steps
+from arcsearch.search.symbolic.deduce import derived, jigsaws, marks, motions, regions, steps
+from arcsearch.search.symbolic.deduce.covering.stock import Stock, painting
 from arcsearch.search.symbolic.deduce.population import Population
+from arcsearch.search.symbolic.deduce.posing import facings, parts, placings, wrappings
 from arcsearch.search.symbolic.deduce.scene import OTHER_OBJECTS, USUAL_OBJECTS, Scene
-from arcsearch.search.symbolic.deduce.stock import Stock, painting
-from arcsearch.search.symbolic.problem import Problem
+from arcsearch.search.symbolic.deduce.viewing import canvas, chains, formulas, offsets
+from arcsearch.search.symbolic.problem import Candidate, Problem
 from arcsearch.search.symbolic.scoring.costs import cost
+from arcsearch.search.symbolic.scoring.order import ADDITIONS
 
 FIRST = "first look"
-ADDITIONS = "added primitives"  # nothing is learned of a user's own, so they are tried early
-MAX_GUARD_MASKS = 300
+WIDER = ", by relations"  # ends the name of a job that is done again with the wider bank
+MAX_GUARD_MASKS, MAX_RELATED = 300, 120
 
 
 def _grow(stock: Stock, seeds: Shelf, negated: bool, wide: bool = True) -> None:
@@ -118,16 +121,16 @@ def _additions(stock: Stock) -> None:
 
 
 def _grown_steps(stock: Stock, only_added: bool = False) -> None:
-    scene = stock.scene
-    found = steps.passing(scene, _grown_grids(scene, only_added), steps.helps)
-    _add_steps(stock, sorted(found, key=lambda each: np.count_nonzero(each[1] != scene.goal))[:40])
+    _add_best_steps(stock, steps.passing(stock.scene, _grown_grids(stock.scene, only_added), steps.helps))
+
+
+def _add_best_steps(stock: Stock, found: Iterable[tuple[Expr, Grid]]) -> None:
+    _add_steps(stock, sorted(found, key=lambda each: np.count_nonzero(each[1] != stock.scene.goal))[:40])
 
 
 def _object_masks(stock: Stock, p: Population) -> None:
     if stock.scene.allows("object-masks"):
-        masks = stock.scene.scope.mapped(
-            p.guards.first(MAX_GUARD_MASKS << p.scope.bank.effort), types.MASK, "object-masks"
-        )
+        masks = p.root.mapped(p.guards.first(MAX_GUARD_MASKS << p.scope.bank.effort), types.MASK, "object-masks")
         stock.add_masks(masks)
         _grow(stock, masks.taken(slice(1, 7 if len(p) else 3)), negated=False, wide=False)
 
@@ -138,7 +141,7 @@ def _recoloring(stock: Stock, p: Population) -> None:
     if scene.allows("marks"):
         on_objects = scene.changed & p.union(p.masks)
         for kind in ["own_region"] * bool(on_objects.any()) + ["box_region"]:
-            stock.add_sources(marks.marks(scene, p, kind))
+            stock.add_sources(marks.marks(scene, p, p.scope.shelf(kind), inward=kind == "own_region"))
 
 
 def _marking(stock: Stock, p: Population) -> None:
@@ -147,12 +150,59 @@ def _marking(stock: Stock, p: Population) -> None:
         beside = bitrows.grown(occupied, True)
         for kind, cells in (("near_region", bitrows.grown(beside, True) & ~occupied), ("far_region", ~beside)):
             if (scene.changed & cells).any():
-                stock.add_sources(marks.marks(scene, p, kind))
+                stock.add_sources(marks.marks(scene, p, p.scope.shelf(kind)))
+
+
+def _shaping(
+    mechanism: str, find: Callable[[Scene, Population], Iterable[regions.Regions]], stock: Stock, p: Population
+) -> None:
+    scene = p.root.scene
+    for found in find(scene, p) if scene.allows(f"{mechanism} marks") else ():
+        stock.add_masks(found.unions(mechanism))
+        for promising in found.promising(mechanism):
+            stock.add_sources(marks.marks(scene, p, promising))
+
+
+def _aimed_masks(stock: Stock) -> None:
+    if (scope := stock.scene.wider.scope).holds("relations"):
+        stock.add_masks(seeds := scope.shelf("feature"), negated=True)
+        stock.add_masks(scope.assuming(seed=seeds).shelf("borne_step"))
+        stock.add_layers(scope.shelf("borne_layer"))
+
+
+def _library_masks(stock: Stock) -> None:
+    stock.add_masks(stock.scene.wider.scope.shelf("library_mask"), negated=True)
+
+
+def _chained_steps(stock: Stock) -> None:
+    _add_best_steps(stock, steps.passing(stock.scene, chains.chains(stock.scene), steps.resembles))
+
+
+def _picking(stock: Stock) -> None:
+    if stock.scene.allows("derived-objects"):
+        for p in stock.scene.populations("pieces", "wholes", "figures", "gaps"):
+            _add_masks(stock, derived.picked(stock, p))
+
+
+def _parting(stock: Stock) -> None:
+    for items in derived.parted(stock) if stock.scene.allows("derived-objects") else ():
+        if (p := stock.scene.wider.population(items, lasting=False)) and len(p) <= MAX_RELATED:
+            _recoloring(stock, p)
+
+
+def _plugging(stock: Stock) -> None:
+    _add_best_steps(stock, steps.passing(stock.scene, jigsaws.pluggings(stock.scene), steps.helps))
+
+
+def _offsets(stock: Stock) -> None:
+    scene = stock.scene
+    _add_steps(stock, steps.passing(scene, offsets.rolls(scene, INPUT, scene.grids)))
+    _add_steps(stock, steps.passing(scene, offsets.papers(scene), steps.explains))
 
 
 def _moving(stock: Stock, p: Population) -> None:
     for kind in ("copying", "turning") if stock.scene.allows("moves draws") else ():
-        stock.add_sources(motions.motions(stock.scene, p, kind, "moves"))
+        stock.add_sources(motions.motions(p.root.scene, p, kind, "moves"))
 
 
 def _stamping(stock: Stock, p: Population) -> None:
@@ -163,7 +213,7 @@ def _stamping(stock: Stock, p: Population) -> None:
 
 def _sliding(stock: Stock, p: Population) -> None:
     if stock.scene.allows("slides displaces"):
-        _add_steps(stock, steps.slides(stock.scene, p))
+        _add_steps(stock, steps.slides(p.root.scene, p))
 
 
 def _extending(stock: Stock, p: Population) -> None:
@@ -172,7 +222,11 @@ def _extending(stock: Stock, p: Population) -> None:
 
 
 def _matching(stock: Stock, p: Population) -> None:
-    for each in p.scope.listed("likeness"):
+    _add_masks(stock, p.scope.listed("likeness"))
+
+
+def _add_masks(stock: Stock, masks: Iterable[Expr]) -> None:
+    for each in masks:
         column = stock.scene.scope.column(each)
         if column.defined is None:
             stock.add_mask(column.values, partial(e.converted, each, types.MASK), cost(each))
@@ -183,6 +237,12 @@ def _on(kind: str, rule: Callable[[Stock, Population], None], stock: Stock) -> N
         rule(stock, p)
 
 
+def _on_wider(kind: str, rule: Callable[[Stock, Population], None], stock: Stock) -> None:
+    for p in stock.scene.wider.populations(kind):
+        if len(p) <= MAX_RELATED << stock.scene.bank.effort:
+            rule(stock, p)
+
+
 _OBJECT_RULES = {
     "recoloring": (_recoloring, (*USUAL_OBJECTS, *OTHER_OBJECTS)),
     "marking": (_marking, ("pieces", "wholes", "figures", "specks", "clusters")),
@@ -191,6 +251,21 @@ _OBJECT_RULES = {
     "sliding": (_sliding, ("pieces", "wholes", "figures", "specks")),
     "extending": (_extending, ("pieces", "wholes")),
     "matching": (_matching, ("pieces",)),
+}
+_RELATED_RULES = {
+    "recoloring": (_recoloring, ("pieces", "wholes", "figures", "panels", "gaps", "specks", "strips")),
+    "moving": (_moving, ("pieces", "wholes", "figures", "specks")),
+    "stamping": (_stamping, ("pieces", "wholes", "panels")),
+    "sliding": (_sliding, ("pieces", "wholes", "figures")),
+}
+_SHAPING = {
+    "shaping": (partial(_shaping, "shaping", regions.shallow), ("pieces", "wholes", "figures", "specks")),
+    "echoing": (
+        partial(_shaping, "copy-outlines", partial(regions.of_kind, "echo")),
+        ("pieces", "wholes", "figures", "panels"),
+    ),
+    "spacing": (partial(_shaping, "spacings", partial(regions.of_kind, "spaced")), ("pieces", "wholes", "figures")),
+    "deep shaping": (partial(_shaping, "shaping", regions.deep), ("pieces", "wholes", "figures")),
 }
 
 # These add to the stock of a problem whose goals have the size of its grids.
@@ -209,6 +284,19 @@ STOCKING: dict[str, Callable[[Stock], None]] = {
     **{
         f"{name} of {kind}": partial(_on, kind, rule) for name, (rule, kinds) in _OBJECT_RULES.items() for kind in kinds
     },
+    **{
+        f"{name} of {kind}{ending}": partial(_on_wider, kind, rule)
+        for ending, rules in ((WIDER, _RELATED_RULES), ("", _SHAPING))
+        for name, (rule, kinds) in rules.items()
+        for kind in kinds
+    },
+    "picking": _picking,
+    "parting": _parting,
+    "plugging": _plugging,
+    "offsets": _offsets,
+    "aimed masks": _aimed_masks,
+    "library masks": _library_masks,
+    "chained steps": _chained_steps,
     "deep masks": partial(_deep, 80),
     "deeper masks": partial(_deep, 400),
     "any mask": _grown_masks,
@@ -219,24 +307,43 @@ STOCKING: dict[str, Callable[[Stock], None]] = {
 # These give views of the input, for a problem whose goals have another size.
 VIEWING: dict[str, Callable[[Scene], Iterable[Expr]]] = {
     FIRST: canvas.cuts,
-    **{f"selection of {kind}": partial(canvas.selections, kind) for kind in (*USUAL_OBJECTS, *OTHER_OBJECTS)},
-    **{f"summary of {kind}": partial(canvas.summaries, kind) for kind in (*USUAL_OBJECTS, *OTHER_OBJECTS)},
+    "hidden patches": lambda scene: scene.listed("hidden"),
+    "reductions": canvas.reductions,
+    "panel cuts": canvas.panel_cuts,
+    "inner panel cuts": canvas.inner_panel_cuts,
+    **{
+        f"{name} of {kind}": partial(job, kind)
+        for name, job in (("selection", canvas.selections), ("summary", canvas.summaries))
+        for kind in (*USUAL_OBJECTS, *OTHER_OBJECTS)
+    },
     "sizes": lambda scene: canvas.blanks(scene, *USUAL_OBJECTS),
     "other sizes": lambda scene: canvas.blanks(scene, *OTHER_OBJECTS),
+    **{f"selection of {kind}{WIDER}": partial(canvas.related_selections, kind) for kind in USUAL_OBJECTS[:4]},
+    "located cuts": offsets.cuts,
+    "assembling": jigsaws.assemblies,
+    "chained views": chains.chains,
     "any view": _grown_grids,
     ADDITIONS: partial(_grown_grids, only_added=True),
 }
 
 
 class Split(NamedTuple):
-    """`applies` is asked before the mechanism of the same name is given a place in the queue."""
+    """`applies` is asked before it is given a place in the queue."""
 
-    problems: Callable[[Scene], Iterator[Problem]]
+    mechanism: str
+    problems: Callable[[Scene], Iterator[Candidate]]
     applies: Callable[[Problem], bool]
 
 
+def _fewer_than(most: int, mechanism: str, problem: Problem) -> bool:
+    return problem.path.count(mechanism) < most and "windows" not in problem.path
+
+
 SPLITTING = {
-    "inverses": Split(composition.inverses, lambda problem: not problem.path),
-    "facing": Split(composition.facings, lambda problem: set(problem.path) <= {"inverses"}),
-    "parts": Split(composition.per_part, lambda problem: problem.same_size and "parts" not in problem.path),
+    "inverses": Split("inverses", wrappings.inverses, partial(_fewer_than, 3, "inverses")),
+    "unwrapping": Split("preparing", wrappings.unwrappings, partial(_fewer_than, 3, "preparing")),
+    "preparing": Split("preparing", wrappings.preparations, partial(_fewer_than, 3, "preparing")),
+    "placing": Split("placing", placings.placings, partial(_fewer_than, 1, "placing")),
+    "facing": Split("facing", facings.facings, partial(_fewer_than, 1, "facing")),
+    "parts": Split("parts", parts.per_part, lambda problem: problem.same_size and _fewer_than(1, "parts", problem)),
 }

@@ -37,6 +37,7 @@ MAX_ANSWERS = 3
 RUN_STEPS = 30_000  # for one program on one grid
 TIDYING_STEPS = 4_000  # for making one answer plainer
 AGREEING = 4.0  # a fit that is this much longer than another adds nothing to their agreement
+MISSED_PAIR = 12.0  # how much longer a fit may be than a program that misses one pair, and still be likelier
 MARGIN = 6.0  # a fit that is this much longer than the best is not worth running
 
 
@@ -76,6 +77,7 @@ class Pool:
     """The fits that predict the same grids. The shortest speaks for them."""
 
     surprise: float
+    strangeness: Signs
     members: dict[Expr, Fit] = field(default_factory=dict)
     signs: Signs = field(default_factory=dict)
 
@@ -96,16 +98,21 @@ class Judge:
         self._runner = Runner([*(pair.input for pair in puzzle.train), *self._tests])
         self._evidence = Evidence(puzzle)
         self._pools: dict[object, Pool] = {}  # by what they predict
+        self._near_fits = "near-fits" not in without
+        self._near_fit: Fit | None = None  # the shortest that fits all the pairs but one
         self._nearest = Fit(INPUT, math.inf, "guess", {}, 0.0), math.inf
 
     def consider(self, finding: Finding) -> None:
         problem, solution = finding.visit.problem, finding.solution
-        if solution.wrong and (self._pools or solution.wrong * (problem.cost + 20) >= self._nearest[1]):
+        is_near = solution.wrong_pairs == 1 and len(problem.goals) == len(self._sample.train) > 2
+        if solution.wrong and not is_near and (self._pools or solution.wrong * (problem.cost + 20) >= self._nearest[1]):
             return
         expr = problem.whole(solution.expr)
         stage = "+".join((*problem.path, "canvas" if not problem.same_size else "cover"))
         own_length = length(expr) + problem.doubt + solution.doubt
         fit = Fit(expr, own_length, stage, {**problem.credits, **finding.credits}, self._budget.used, finding)
+        if is_near and self._near_fits:
+            self._near_fit = min(self._near_fit or fit, fit, key=lambda each: each.length)
         if solution.wrong:
             self._nearest = min(self._nearest, (fit, solution.wrong * (own_length + 20)), key=lambda each: each[1])
         elif own_length < self.shortest + MARGIN:
@@ -129,14 +136,16 @@ class Judge:
             return
         mark = tuple(None if each is None else identity([each]) for each in grids)
         if mark not in self._pools:
-            self._pools[mark] = Pool(self._habits.surprise(self._tests, grids) if self._habits else 0.0)
-            self._budget.steps += 15 * len(grids)
+            habits, shown = self._habits, (self._tests, grids)
+            self._pools[mark] = Pool(habits.surprise(*shown), habits.strangeness(*shown)) if habits else Pool(0.0, {})
+            self._budget.steps += 20 * len(grids)
         pool = self._pools[mark]
         pool.members.setdefault(fit.expr, fit._replace(grids=grids))
         best = pool.shortest
-        doubt = best.finding.visit.problem.doubt + best.finding.solution.doubt if best.finding else 0.0
-        agreeing = sum(each.length < best.length + AGREEING for each in pool.members.values())
-        pool.signs = self._evidence.signs(best.expr, best.length, pool.surprise, doubt, agreeing)
+        agreeing = [each for each in pool.members.values() if each.length < best.length + AGREEING]
+        pool.signs = (
+            self._evidence.signs(best.expr, best.length, pool.surprise) | pool.strangeness | _origins(best, agreeing)
+        )
         self._budget.steps += 15
         self.shortest, self.confidence = min(self.shortest, fit.length + pool.surprise), self.best()[0][0].chance
 
@@ -154,22 +163,28 @@ class Judge:
         if not self._tests:  # one pool holds all the fits, and its next shortest may predict something else
             members = [each for pool in self._pools.values() for each in pool.members.values()]
             fits += sorted(members, key=lambda each: each.length)[1:2]
-        for place, fit in enumerate(fits or [self._nearest[0]]):
-            if attempt := self._attempt(fit, tidy=bool(self._pools) and place < 2):
+        fits = fits or [self._nearest[0]]
+        if self._near_fit and (len(fits) == 1 or self._near_fit.length + MISSED_PAIR < fits[1].length):
+            fits.insert(1, self._near_fit)
+        for place, fit in enumerate(fits):
+            if attempt := self._attempt(fit, tidy=bool(self._pools) and fit is not self._near_fit and place < 2):
                 attempts.setdefault(prediction(attempt), attempt)
-            if sum(each.fits for each in attempts.values()) == MAX_ANSWERS - (len(self._puzzle.test) == 1):
+            ended = fit is self._near_fit and len(attempts) == 2  # a fit would be ranked above it
+            if ended or sum(each.fits for each in attempts.values()) == MAX_ANSWERS - (len(self._puzzle.test) == 1):
                 break
         return list(attempts.values())
 
     def _attempt(self, fit: Fit, tidy: bool) -> Attempt | None:
-        for expr in dict.fromkeys([self._plainer(fit.expr) if tidy else fit.expr, fit.expr]):
+        plain = self._plainer(fit.expr) if tidy else fit.expr
+        for expr, eager in dict.fromkeys([(plain, True), (plain, False), (fit.expr, False)]):
             try:
-                attempt = verify(compile_program(presented(expr)), self._puzzle)
+                attempt = verify(compile_program(presented(expr, eager)), self._puzzle)
             except DslError:  # past a limit of the language
                 continue
-            if attempt.fits or expr is fit.expr:
+            runs = all(each.grid is not None for each in attempt.test)
+            is_whole, is_last = attempt.fits and runs, expr is fit.expr and not eager
+            if is_last or ((attempt.fits or not fit.chance) and (runs or not eager)):
                 parts = tuple(_parts(fit.expr, fit.credits))
-                is_whole = attempt.fits and all(each.grid is not None for each in attempt.test)
                 attempt = replace(attempt, length=min(fit.length, 1e3), confidence=is_whole * fit.chance)
                 return replace(attempt, stage=fit.stage, seconds=fit.seconds, parts=parts)
         return None
@@ -185,6 +200,21 @@ class Judge:
             return runner.steps < end and all(np.array_equal(runner.result(other, row), grid) for row, grid in pairs)  # type: ignore[arg-type]
 
         return plainer(expr, agrees)
+
+
+def _origins(fit: Fit, agreeing: Sequence[Fit]) -> Signs:
+    """What the way in which a fit was found says of it."""
+    findings = [each.finding for each in agreeing if each.finding]
+    assert fit.finding is not None
+    problem, solution = fit.finding.visit.problem, fit.finding.solution
+    return {
+        "doubt": (problem.doubt + solution.doubt) / 5,
+        "unforeseen pairs": min(each.solution.unforeseen for each in findings),
+        "stages": problem.path.count("stages"),
+        "rank in the queue": min(min(each.visit.priority for each in findings), 10) / 5,
+        "agreeing": math.log(len(agreeing)),
+        "agreeing ways": math.log(len({(each.visit.problem.path, each.solution.needs) for each in findings})),
+    }
 
 
 def _parts(expr: Expr, credits: Mapping[Expr, str]) -> list[Part]:

@@ -22,4 +22,18 @@ MECHANISMS = {
     "rings": "masks at a distance from a color",
     "fixed-points": "repeating a near miss until nothing changes",
     "stages": "solving what a near miss leaves, as a second stage",
+    "preparing": "a first step that makes the task plainer, such as erasing specks or taking off a frame",
+    "windows": "changing the whole grid, and cropping it last",
+    "chains": "short chains of steps on the whole grid",
+    "relations": "numbers, tests, colors, directions and moves that an object takes from what it is related to",
+    "shaping": "regions of an object that are several operations deep",
+    "library": "schemas that several programs of the library share",
+    "derived-objects": "the parts of any mask as objects, and the objects that any mask picks",
+    "offsets": "crops, rolls and wallpapers whose place is found in the pairs and then looked up",
+    "placing": "lining objects up, and putting a picture at an edge or the middle of an empty grid",
+    "jigsaws": "fitting objects into holes, or together",
+    "copy-outlines": "the outline of a mirrored or repeated object, in any color",
+    "spacings": "rings, rays and repeats whose length or period is measured in the input",
+    "near-fits": "a second attempt from a program that fits all the pairs but one",
 }
+DEAR = ("relations", "library")  # their schemas are only in the wider bank

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from arcsearch.core.grid import Grid
 from arcsearch.dsl.expressions import expr as e
 from arcsearch.dsl.expressions.expr import Expr
+from arcsearch.search.symbolic.schemas.catalogue import written
 from arcsearch.search.symbolic.scoring.costs import cost
 
 Grids = Sequence[Grid]
@@ -33,11 +34,18 @@ class Solution(NamedTuple):
     wrong: float
     results: Grids
     needs: frozenset[str] = frozenset()  # the jobs that made its parts
+    unforeseen: float = (
+        0.0  # the share of the pairs that alone call for some part, so that the others could not foretell them
+    )
+    wrong_pairs: int = 0
 
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    """The training grids come first, and each has a goal. It holds no bank, so it can wait in the queue."""
+    """The training grids come first, and each has a goal, whose transparent cells may come out in any color.
+
+    It holds no bank, so it can wait in the queue.
+    """
 
     grids: Grids
     backgrounds: Sequence[int]
@@ -109,6 +117,9 @@ class Problem:
         return self.within(mechanism, around, view.results, self.goals, credits, kept, doubt=view.doubt)
 
 
+Candidate: TypeAlias = tuple[Problem, dict[str, float]]  # a smaller problem, and its signs
+
+
 class Posed(NamedTuple):
     """A problem, with the measures that tell how promising it is, and the jobs of its parent that led to it."""
 
@@ -116,6 +127,11 @@ class Posed(NamedTuple):
     mechanism: str
     signs: dict[str, float]
     needs: frozenset[str] = frozenset()
+
+
+def surrounding(sketch: str, **fillings: Expr) -> Callable[[Expr], Expr]:
+    """What puts a solution in the sketch's `?body`."""
+    return lambda body: written(sketch, body=body, **fillings)
 
 
 def identity(grids: Grids) -> tuple[tuple[int, bytes], ...]:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import accumulate
 
+import numpy as np
 from msgspec.structs import replace
 
 from arcsearch.core.puzzle import Puzzle
@@ -66,6 +67,7 @@ class Search:
             self.agenda.add(Posed(problem, "background", {"other": 1.0, **_of_reading(problem)} if place else {}))
 
     @rare_collections()
+    @np.errstate(invalid="ignore")  # OpenBLAS now and then raises this flag on a product of plain counts
     def run(self) -> list[Attempt]:
         stop = self._work()
         attempts = self.judge.answers()
@@ -91,7 +93,14 @@ class Search:
 
 def _of_reading(problem: Problem) -> Signs:
     shares = [float((grid == each).mean()) for grid, each in zip(problem.grids, problem.backgrounds, strict=True)]
-    return {"share": min(shares), "even": len(set(problem.backgrounds)) == 1, "black": not any(problem.backgrounds)}
+    in_goals = [float((goal == each).mean()) for goal, each in zip(problem.goals, problem.backgrounds, strict=False)]
+    return {
+        "share": min(shares),
+        "share of the goals": min(in_goals),
+        "only in the goals": not max(shares) and max(in_goals) > 0,
+        "even": len(set(problem.backgrounds)) == 1,
+        "black": not any(problem.backgrounds),
+    }
 
 
 def _is_a_function(puzzle: Puzzle) -> bool:

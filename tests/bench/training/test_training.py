@@ -46,7 +46,7 @@ def test_the_job_that_was_needed_under_the_same_signs_comes_first(monkeypatch):
     monkeypatch.setattr(order, "weights", lambda: Weights(jobs=ordering.job_odds(LESSONS)))
     for moves in (0, 1):
         station = lesson(moves).guesses[0].stations[0]
-        delays = order.job_delays(station.jobs, station.signs)
+        delays = order.job_turns(station.jobs, station.signs)
         assert {min(delays, key=delays.get)} == station.needed
 
 
@@ -67,6 +67,7 @@ def test_a_fold_is_searched_with_weights_that_never_saw_it(monkeypatch):
     monkeypatch.setattr(Trainer, "lessons", lambda _, tasks, given: seen.update({tasks[0].id: given}) or {})
     trainer = Trainer({name: program(each) for name, each in sources.items()}, 1, 1, print)
     lessons = {name: Lesson([], [({}, {f"job {name}": 5_000})]) for name in sources}
+    lessons["b+a"] = Lesson([], [({}, {"job made of both": 5_000})])
     trainer.cross_validated([Task(name, None, ()) for name in sources], lessons, 2)
     assert [("flip: Grid" in each.words, list(each.steps)) for each in seen.values()] == [
         (False, ["job b"]),

@@ -54,6 +54,21 @@ def figures(rng):
     return laid_out(rng, [SHAPES[shape] * color for shape, color in zip(rng.permutation(6)[:4], colors, strict=False)])
 
 
+def speckled(rng):
+    grid = figures(rng)
+    return np.where((grid == 0) & (rng.random(grid.shape) < 0.1), 5, grid)
+
+
+def with_sample(rng):
+    """A small picture, new in each grid, above a gray frame that holds two red dots."""
+    grid = np.zeros((16, rng.integers(12, 15)), np.int8)
+    grid[:3, 1:4] = rng.choice([1, 3, 4, 6], (3, 3))
+    grid[5:] = 5
+    grid[6:-1, 1:-1] = 0
+    grid[[8, 12], rng.integers(3, 9, 2)] = 2
+    return grid
+
+
 def dots_and_bars(rng):
     return laid_out(rng, [2 * SHAPES[each] for each in (0, 0, 0, 0, 1, 1, 3)], across=4, room=4)
 
@@ -129,4 +144,42 @@ def with_fragments(rng):
 def maze(rng):
     grid = rng.choice([0, 0, 0, 5], (9, 9))
     grid[0, rng.integers(9)] = 2
+    return grid
+
+
+def crowd(rng):
+    """Blue figures, and two gray dots far apart."""
+    grid = laid_out(rng, [SHAPES[each] for each in rng.integers(1, 5, 16)], across=4, room=6)
+    grid[0, 6 * rng.integers(2)] = grid[rng.integers(13, 17), 18] = grid[6, 0] = 5
+    return grid
+
+
+def marked_noise(rng):
+    grid = rng.integers(0, 4, (7, 7))
+    grid[tuple(rng.integers(1, 6, 2))] = 5
+    return grid
+
+
+def broken_square(rng):
+    """Three pieces, which make a square in just one way."""
+    square = picture(
+        rng.choice(["1122/1322/1332/1133", "1112/1222/3323/3333", "1111/2112/2222/3333", "1222/1122/1332/3333"])
+    )
+    inks = rng.permutation(np.arange(1, 10))
+    pieces = [(square == n)[(square == n).any(axis=1)][:, (square == n).any(axis=0)] * inks[n] for n in (1, 2, 3)]
+    return laid_out(rng, pieces)
+
+
+def with_hint(rng):
+    grid, (top, left) = np.zeros((16, 16), np.int8), rng.integers(2, 5, 2)
+    figure, inks = SHAPES[rng.choice([2, 4])], rng.permutation([1, 2, 3, 4, 6, 7])
+    grid[top : top + 2, left : left + len(figure.T)] = inks[0] * figure
+    grid[tuple(rng.integers(7, 9, 2))] = inks[1]
+    return grid
+
+
+def two_colored_dots(rng):
+    grid = np.zeros((13, 13), np.int8)
+    for ink, away in zip(rng.permutation([1, 2, 3, 4]), rng.permutation([2, 4, 6])[:2], strict=False):
+        grid[6 - away, 6 + rng.integers(-away, away + 1)] = ink
     return grid

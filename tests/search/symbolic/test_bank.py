@@ -170,7 +170,7 @@ def stocked(name):
         patch.object(Rows, "batched", noting_forms),
         patch("arcsearch.search.symbolic.deduce.scene.BREADTH", 1),
     ):
-        workspace = Workspace(problem, Budget(), Bank(len(problem.goals), effort=effort))
+        workspace = Workspace(problem, Budget(), Bank(len(problem.goals), effort=effort, narrow=name != "squares"))
         root = workspace.scene.scope
         for job in [jobs.FIRST, "any mask"] if effort else jobs.STOCKING:
             if effort or not job.startswith(("any", "deep")):
@@ -179,7 +179,12 @@ def stocked(name):
         for p in workspace.scene.populations("wholes"):
             scopes = {"grid": root, "list": root, "object": p.scope, "pair": p.scope.members(p.items, "x")}
             for name, kind in kinds().items():
-                if kind.about in scopes and not kind.is_listed and (kind.open or not effort) and "step" not in name:
+                if (
+                    kind.about in scopes
+                    and not kind.is_listed
+                    and (kind.open or not effort)
+                    and not any(each in name for each in ("step", "meet"))
+                ):
                     scope = p.scope if kind.held == "effects" else scopes[kind.about]
                     scope.shelf(name, p.items if kind.about == "list" else None)
             for text in UNCATALOGUED:

@@ -14,9 +14,11 @@ from arcsearch.dsl.program import compile_program
 from arcsearch.dsl.table import PRIMITIVES
 from arcsearch.grammar.printer import format_source
 from arcsearch.search.context import Context
-from arcsearch.search.symbolic import budget
+from arcsearch.search.symbolic import agenda, budget
 from arcsearch.search.symbolic.judge import Judge
+from arcsearch.search.symbolic.scoring import order
 from arcsearch.search.symbolic.solver import search
+from arcsearch.search.symbolic.workspace import Workspace
 from tests.search.symbolic import puzzles as p
 from tests.search.symbolic.puzzles import is_right, made, solved, soonest
 from tests.timing import AMPLE
@@ -48,7 +50,7 @@ def test_finds_the_rule_and_reports_a_program_that_gives_the_same_grids(draw, ru
 
 def test_extend_is_found():
     puzzle, expected = made(p.dots, "input |> extend(objects(input), right, [green, azure])")
-    assert "extend(" in soonest(puzzle, expected)[0].programs[0].program.source
+    assert "extend(" in soonest(puzzle, expected, without=frozenset({"deep-masks"}))[0].programs[0].program.source
 
 
 def test_a_primitive_that_joins_the_table_is_found(monkeypatch):
@@ -60,6 +62,27 @@ def test_a_primitive_that_joins_the_table_is_found(monkeypatch):
     puzzle, expected = made(p.confetti, "input |> paint(riffle(cells(red)), gray)", pairs=3)
     answer = solved(puzzle, PLENTY)  # it comes after every schema that is at all likely
     assert is_right(answer, expected) and "riffle(" in answer.programs[0].program.source
+
+
+def test_a_job_that_overruns_is_broken_off_and_finished_later(monkeypatch):
+    puzzle, expected = p.made(p.figures, "move(input, objects(input), o => down * size(o))")
+    turns = order.job_turns
+    monkeypatch.setattr(
+        agenda, "job_turns", lambda *given: {job: each._replace(allowed=100) for job, each in turns(*given).items()}
+    )
+    answer, _ = p.soonest(puzzle, expected)
+    assert max(each.runs for each in answer.programs[0].account.work if each.job.startswith("moving")) > 1
+
+
+def test_the_bank_that_took_longest_is_never_dropped_for_room(monkeypatch):
+    monkeypatch.setattr(agenda, "MAX_HELD_STEPS", 0)
+    built, restock = [], Workspace.restock
+    monkeypatch.setattr(Workspace, "restock", lambda self, done: built.append(self.problem) or restock(self, done))
+    puzzle, _ = made(p.confetti, "paint(input, shift(cells(red), down), gray)")
+    rng = np.random.default_rng(0)
+    spoilt = [Pair(each.input, np.where(rng.random((8, 8)) < 0.1, np.int8(4), each.output)) for each in puzzle.train]
+    p.solved(Puzzle(tuple(spoilt), puzzle.test), 60_000)
+    assert len(set(built)) > 2 and built.count(built[0]) == 1
 
 
 def test_a_size_that_sums_two_numbers_is_solved_for():

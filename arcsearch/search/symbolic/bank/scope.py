@@ -22,9 +22,10 @@ from arcsearch.dsl.expressions.expr import Expr, Hole
 from arcsearch.dsl.types import Type
 from arcsearch.dsl.values import key
 from arcsearch.search.symbolic.bank.shelf import Batch, Shelf, shelved
-from arcsearch.search.symbolic.mechanisms import MECHANISMS
-from arcsearch.search.symbolic.schemas.catalogue import PEERS, Kind, Schema, kind_name, kinds, schema, type_of
+from arcsearch.search.symbolic.mechanisms import DEAR, MECHANISMS
+from arcsearch.search.symbolic.schemas.catalogue import PEERS, Kind, Schema, kind_name, kinds, mined, schema, type_of
 from arcsearch.search.symbolic.scoring.costs import cost
+from arcsearch.search.symbolic.scoring.weights import weights
 
 MAX_BATCH_BYTES = 40_000_000
 
@@ -36,6 +37,7 @@ class Bank:
     trained: int  # the grids that have a goal, which come first
     without: frozenset[str] = frozenset()
     effort: int = 0
+    narrow: bool = True  # without the schemas of the `DEAR` mechanisms
     deduced: Callable[[str, Scope], Iterable[Expr]] = lambda kind, scope: ()  # for the kinds that have no forms
     traits: Callable[[str, Scope], bool] = lambda trait, scope: True
     grown: Callable[[Scope, Type], Shelf] | None = None  # any expression of a type, for the open kinds
@@ -46,6 +48,7 @@ class Bank:
 
 class Scope(Rows):
     bank: Bank
+    scene: Any  # of the root, for `Bank.deduced`
 
     def __init__(self, frame: Frame, parent: Self | None = None, above: Ints | None = None) -> None:
         super().__init__(frame, parent, above)
@@ -84,7 +87,7 @@ class Scope(Rows):
         """Whether each word is a mechanism that is on, or a trait that holds."""
         for word in condition.split():
             if word in MECHANISMS:
-                if word in self.bank.without:
+                if word in self.bank.without or (self.bank.narrow and word in DEAR):
                     return False
             elif not self.memo((word, peers), partial(self._trait, word, peers))[0]:
                 return False
@@ -173,12 +176,13 @@ class Scope(Rows):
 
     def _forms(self, name: str, peers: Expr | None) -> Iterator[tuple[Schema, Expr | None, str]]:
         kind, wanted = kinds()[name], type_of(name)
-        if not kind.forms and not kind.when:
+        if not (kind.forms or kind.when or kind.mined):
             scope = self if peers is None else self.root.members(peers)
             yield from (
                 (Schema(e.converted(each, wanted), (), ()), None, "") for each in self.bank.deduced(name, scope)
             )
-        for condition, texts in (("", kind.forms), *kind.when.items()):
+        shared = mined(name, tuple(weights().schemas.get(kind.mined, ()))) if self.holds("library") else ()
+        for condition, texts in (("", kind.forms), *kind.when.items(), ("library", shared)):
             mechanism = next((word for word in condition.split() if word in MECHANISMS), "")
             if texts and (not mechanism or self.holds(mechanism)):
                 for about in self.root.listed(kind.each) if kind.each else [peers or self.peers]:

@@ -95,9 +95,12 @@ def shelved(batches: Sequence[Batch], frame: Frame, keep: Callable[[Column], Mas
     if (kept := keep(whole)) is not None:
         order = order[kept[order]]
     if len(order) > 1:
-        order = order[first_of_each(fingerprints(whole, frame)[order])]
+        are_few = 2 * len(order) < len(costs)
+        marks = fingerprints(whole.at(order), frame) if are_few else fingerprints(whole, frame)[order]
+        order = order[first_of_each(marks)]
     if defined is not None:
         defined = None if (defined := defined[order]).all() else defined
+    frame.shelved_bytes += len(order) * (values[:1].nbytes + 16)
     makers = [each.make for each in batches]
 
     def make(index: int) -> Expr:
@@ -110,7 +113,7 @@ def shelved(batches: Sequence[Batch], frame: Frame, keep: Callable[[Column], Mas
 
 def first_of_each(numbers: Ints) -> Ints:
     """The places at which a number stands for the first time, in order."""
-    if len(numbers) < 100:
+    if len(numbers) < 200:
         places: dict[int, int] = {}
         for place, number in enumerate(numbers.tolist()):
             places.setdefault(number, place)

@@ -8,10 +8,11 @@ from arcsearch.core.grid import CLEAR, Ints, Mask
 from arcsearch.dsl.batched import bitrows
 from arcsearch.dsl.batched.bitrows import Bits
 from arcsearch.dsl.expressions.expr import Expr
+from arcsearch.search.symbolic.bank.shelf import Shelf
 from arcsearch.search.symbolic.deduce import observed
+from arcsearch.search.symbolic.deduce.covering.stock import Source, acting
 from arcsearch.search.symbolic.deduce.population import Population
 from arcsearch.search.symbolic.deduce.scene import Scene
-from arcsearch.search.symbolic.deduce.stock import Source, acting
 from arcsearch.search.symbolic.deduce.tables import tables
 from arcsearch.search.symbolic.schemas.catalogue import written
 from arcsearch.search.symbolic.scoring.costs import cost
@@ -57,11 +58,11 @@ def _verdicts(scene: Scene, p: Population, regions: Bits, inward: bool) -> tuple
     return np.maximum(changed - hidden // 2, 0) * ~bad, bad, ~touched & words.any(axis=-1)
 
 
-def marks(scene: Scene, p: Population, kind: str) -> Iterator[Source]:
-    regions = p.scope.shelf(kind)
+def marks(scene: Scene, p: Population, regions: Shelf, inward: bool = False) -> Iterator[Source]:
     if not len(regions):
         return
-    gains, bad, idle = _verdicts(scene, p, regions.values, inward=kind == "own_region")
+    gains, bad, idle = _verdicts(scene, p, regions.values, inward)
+    gains *= regions.defined(len(p))[:, : p.trained, None]
     reach = gains.max(axis=2).sum(axis=1) / (regions.costs + 5)
     useful = np.argsort(-reach, kind="stable")[: MAX_REGIONS << scene.bank.effort]
     if not len(useful := useful[reach[useful] > 0]):

@@ -16,9 +16,9 @@ from arcsearch.priors.geometry import placed
 from arcsearch.priors.objects import bounds
 from arcsearch.search.symbolic.bank.shelf import Batch, Shelf
 from arcsearch.search.symbolic.deduce import observed
+from arcsearch.search.symbolic.deduce.covering.stock import Source, acting
 from arcsearch.search.symbolic.deduce.population import Population
 from arcsearch.search.symbolic.deduce.scene import Scene
-from arcsearch.search.symbolic.deduce.stock import Source, acting
 from arcsearch.search.symbolic.deduce.tables import tables
 from arcsearch.search.symbolic.schemas.catalogue import TARGETS, written
 from arcsearch.search.symbolic.scoring.costs import cost
@@ -90,8 +90,13 @@ def landing(scene: Scene, p: Population, drawn: Shelf) -> tuple[Ints, Mask]:
         return np.bincount(owners[which], minlength=len(variants))
 
     gains = np.zeros(things.shape[:2], np.int64)
-    gains[variants, targets] = total(right & (found != before[places]))
-    harmful[variants, targets] = (total(wrong & (found == backdrop)) > 0) | (total(wrong) > total(right & shown))
+    changed = found != before[places]
+    behind = total(wrong & ~changed)  # what stays may hide some of it, if the action is only on the other cells
+    gained = total(right & changed)
+    gains[variants, targets] = np.maximum(gained - behind // 2, gained > 0)
+    harmful[variants, targets] = (total(wrong & (found == backdrop)) > 0) | (
+        total(wrong & changed) > total(right & shown)
+    )
     scene.budget.spend(25 + gains.size / 250 + len(owners) / 200)
     return gains, bad
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -21,6 +22,7 @@ from arcsearch.priors.objects import cut_out
 from arcsearch.search.symbolic.bank.scope import Scope
 from arcsearch.search.symbolic.deduce import pictures
 from arcsearch.search.symbolic.deduce.scene import USUAL_OBJECTS, Scene, area
+from arcsearch.search.symbolic.problem import Problem
 from arcsearch.search.symbolic.schemas.catalogue import OBJECT, written
 
 MAX_FIGURES = 40
@@ -54,6 +56,13 @@ def _colors_in(scene: Scene, least: int) -> list[Expr]:
 
 def _goal_colors(scene: Scene) -> list[Expr]:
     return by_count(sum(np.bincount(goal.ravel(), minlength=10) for goal in scene.goals))  # type: ignore[arg-type]
+
+
+def _only_in(some: Sequence[Grid], others: Sequence[Grid]) -> list[Expr]:
+    """The colors that most of some grids have, and none of the others."""
+    counts = Counter(each for grid in some for each in set(grid.tobytes()))
+    absent = set(counts).difference(*(grid.tobytes() for grid in others))
+    return [color(each) for each in sorted(absent) if 2 * counts[each] >= len(some)][:3]
 
 
 def _new_colors(scene: Scene) -> list[Expr]:
@@ -91,7 +100,8 @@ def _seen_shapes(scene: Scene, scope: Scope) -> Iterator[Expr]:
 
 def _others(scene: Scene, scope: Scope) -> list[Expr]:
     assert scope.peers is not None
-    return list(dict.fromkeys([scope.peers, *(each.items for each in scene.populations("pieces"))]))
+    kinds = ("pieces", "wholes", "panels", "gaps") if scene.allows("relations") else ("pieces",)
+    return list(dict.fromkeys([scope.peers, *(each.items for each in scene.populations(*kinds))]))
 
 
 def _unknowns(scene: Scene) -> Iterator[Expr]:
@@ -138,6 +148,17 @@ def _outer(kind: str, scene: Scene) -> list[Expr]:
     return [each.variable for each in scene.problem.context if each.kind == kind]
 
 
+def _keys(scene: Scene) -> list[Expr]:
+    """First those of the grids that these are a view of."""
+    found = []
+    for whole in [each for each in scene.problem.context if each.kind == "outer_whole"][:1]:
+        problem = Problem(whole.values, scene.problem.backgrounds, scene.goals)
+        observe(outer := Scene(problem, scene.budget, replace(scene.bank)))
+        found += [e.substituted(each, "input", whole.variable) for each in pictures.keys(outer)]
+        outer.scope.clear()
+    return [*found, *pictures.keys(scene)]
+
+
 def _few_figures(scene: Scene) -> list[Expr]:
     found = scene.populations("pieces", "wholes", "figures")
     return [each.items for each in found if len(scene.grids) < len(each) <= MAX_FIGURES]
@@ -150,6 +171,8 @@ _OF_SCENE: dict[str, Callable[[Scene], Iterable[Expr]]] = {
     "goal_color": _goal_colors,
     "drawn_color": lambda scene: by_count(scene.drawn_counts.sum(axis=0)),
     "new_color": _new_colors,
+    "lost_color": lambda scene: _only_in(scene.grids, scene.goals),
+    "gained_color": lambda scene: _only_in(scene.goals, scene.grids),
     "changing_color": lambda scene: by_count(bitrows.areas(scene.frame.planes[:, :10] & scene.changed[:, None]).sum(0))[
         :1
     ],
@@ -161,9 +184,9 @@ _OF_SCENE: dict[str, Callable[[Scene], Iterable[Expr]]] = {
     "cover": _covers,
     "shown_axis": partial(_shown_of, types.AXIS),
     "shown_pattern": partial(_shown_of, types.PATTERN),
-    "key": pictures.keys,
+    "key": _keys,
     "template": pictures.templates,
-    **{kind: partial(_outer, kind) for kind in ("outer_color", "outer_grid", "outer_key")},
+    **{kind: partial(_outer, kind) for kind in ("outer_color", "outer_grid", "outer_whole")},
 }
 _OF_OBJECTS: dict[str, Callable[[Scene, Scope], Iterable[Expr]]] = {
     "seen_number": _seen_numbers,
@@ -207,16 +230,16 @@ _SCENE_TRAITS: dict[str, Callable[[Scene], bool | np.bool]] = {
 }
 _OBJECT_TRAITS: dict[str, Callable[[Scope], bool | np.bool]] = {
     "large": lambda scope: _areas(scope).max() > 1,
-    "ragged": lambda scope: (_areas(scope) < sizes(scope.columns[OBJECT].values).prod(axis=1)).any(),
+    "ragged": lambda scope: (_areas(scope) < sizes(scope.column(OBJECT).values).prod(axis=1)).any(),
     "hollow": lambda scope: scope.column(call("holes", OBJECT)).values.any(),
     "multicolored": lambda scope: scope.column(written("count(colors(o))")).values.max() > 1,
 }
 
 
 def observe(scene: Scene) -> None:
-    """Let the scene's bank ask it."""
+    """Let the scene's banks ask it."""
     scene.bank.deduced = lambda kind, scope: (
-        _OF_SCENE[kind](scene) if kind in _OF_SCENE else _OF_OBJECTS[kind](scene, scope)
+        _OF_SCENE[kind](scope.root.scene) if kind in _OF_SCENE else _OF_OBJECTS[kind](scope.root.scene, scope)
     )
     scene.bank.traits = lambda trait, scope: bool(
         _SCENE_TRAITS[trait](scene) if trait in _SCENE_TRAITS else _OBJECT_TRAITS[trait](scope)

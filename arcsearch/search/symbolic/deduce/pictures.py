@@ -70,14 +70,15 @@ def templates(scene: Scene) -> Iterator[Expr]:
 
 def keys(scene: Scene) -> list[Expr]:
     """Crops of at most half of each grid, the most colorful first."""
-    regions = [written("filled(input)")]
-    for p in scene.populations("wholes", "panels", *["strips"] * bool(scene.bank.effort)):
+    regions = []
+    for p in scene.populations("wholes", "panels", *["strips", "clusters"] * bool(scene.bank.effort)):
         colorful = p.scope.column(written("count(colors(o))")).values > 1
         small = 2 * sizes(p.things).prod(axis=1) <= scene.frame.sizes.prod(axis=1)[p.example]
         regions += [each for each, _ in p.singled_out(5, colorful & small)]
     found = {}
-    for each in scene.scope.distinct(sorted((call("crop", e.INPUT, region) for region in regions), key=cost)):
+    crops = [*scene.listed("possible_key"), *(call("crop", e.INPUT, region) for region in regions)]
+    for each in scene.scope.distinct(sorted(crops, key=cost)):
         parts = scene.scope.values(each) or []
         if all(4 <= 2 * part.size <= grid.size for part, grid in zip(parts, scene.grids, strict=True)):
             found[each] = cost(each) - min(_color_set(part).bit_count() for part in parts)
-    return [*scene.listed("outer_key"), *sorted(found, key=found.__getitem__)[:MAX_KEYS]]
+    return sorted(found, key=found.__getitem__)[:MAX_KEYS]

@@ -23,6 +23,7 @@ from arcsearch.search.symbolic.scoring.costs import cost
 MAX_OBJECTS = 500
 BASE_COST = 3.0
 MAX_VARIANTS = 150
+RIVALED = 2  # the first choices come with guards that the pairs cannot tell from theirs, but the test inputs can
 ORDER_COST = 2.5  # for picking the first of several different objects
 
 
@@ -75,6 +76,11 @@ class Population:
     def _weights(self) -> Array:
         return self.matrix[:, : self.trained].T.astype(np.float32)
 
+    def admitting(self, wanted: Mask) -> tuple[Ints, int]:
+        """The guards that admit all these objects, cheapest first, and the one of them that admits fewest others."""
+        guards = np.flatnonzero(self.matrix[:, wanted].all(axis=1))
+        return guards, int(guards[self.matrix[guards, : self.trained].sum(axis=1).argmin()])
+
     def best_choices(self, gains: Ints, bad: Mask, costs: Costs, count: int) -> Iterator[Choice]:
         """Variants with a guard that admits no bad object, by cells gained for their cost.
 
@@ -94,7 +100,7 @@ class Population:
         usable = np.flatnonzero(allowed.any(axis=0))
         price = allowed[:, usable] / (costs[live, None] + self.guards.costs[usable] + BASE_COST).astype(np.float32)
         weights = self._weights[:, usable]
-        for _ in range(count if len(usable) else 0):
+        for turn in range(count if len(usable) else 0):
             totals = gains @ weights
             self.scope.frame.spend(4 + totals.size / 2_000)
             row, place = divmod(int((totals * price).argmax()), len(usable))
@@ -102,6 +108,12 @@ class Population:
                 return
             chosen = self.matrix[usable[place]]
             yield Choice(int(live[row]), self.root.noted(self.guards, usable[place]), chosen)
+            if turn < RIVALED:
+                alike = (totals[row] == totals[row, place]) & (self.matrix[usable] != chosen)[:, self.trained :].any(
+                    axis=1
+                )
+                for rival in usable[alike & (price[row] > 0.75 * price[row, place])][:2].tolist():
+                    yield Choice(int(live[row]), self.root.noted(self.guards, rival), self.matrix[rival])
             price[row] *= totals[row] > totals[row, place]
             gains = np.where(gains <= gains[row] * chosen[: self.trained], gains * np.float32(0.4), gains)
 
@@ -121,8 +133,13 @@ class Population:
         self.scope.frame.spend(10 + self.matrix.size / 2_000)
         return ways[order], costs[order], np.concatenate([picks, by_place.reshape(-1, self.root.count)])[order]
 
-    def singled_out(self, count: int, wanted: Mask | None = None) -> Iterator[tuple[Expr, Ints]]:
-        """The cheapest different ways to name one object a grid, each a `wanted` one in the training grids."""
+    def singled_out(
+        self, count: int, wanted: Mask | None = None, by_looks: bool = False
+    ) -> Iterator[tuple[Expr, Ints]]:
+        """The cheapest different ways to name one object a grid, each a `wanted` one in the training grids.
+
+        With `by_looks`, two objects differ only if their patches do.
+        """
         if not count or not np.diff(self.starts).all() or (wanted is not None and not self.in_every_pair(wanted)):
             return
         ways, _, picks = self._singles
@@ -135,8 +152,8 @@ class Population:
         for index in usable.tolist():
             if len(seen) == count:
                 return
-            if picks[index].tobytes() not in seen:
-                seen.add(picks[index].tobytes())
+            if (mark := self.things[picks[index], PATCH if by_looks else slice(None)].tobytes()) not in seen:
+                seen.add(mark)
                 way = int(ways[index])
                 among, place = (self.guards.expr(way), 0) if way >= 0 else (self.items, way + 3)
                 expr = call("[]", among, e.literal(place, types.INT))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property, partial
 
 import numpy as np
@@ -11,7 +12,7 @@ from arcsearch.core.grid import Grid, Ints
 from arcsearch.dsl.batched import bitrows
 from arcsearch.dsl.batched.bitrows import Bits, Words
 from arcsearch.dsl.batched.columns import Frame
-from arcsearch.dsl.expressions.expr import BACKGROUND, Expr
+from arcsearch.dsl.expressions.expr import BACKGROUND, INPUT, Expr
 from arcsearch.dsl.table import ADDED
 from arcsearch.dsl.types import Type, unify
 from arcsearch.search.symbolic.bank.growth import Growth
@@ -19,7 +20,7 @@ from arcsearch.search.symbolic.bank.scope import Bank, Scope
 from arcsearch.search.symbolic.bank.shelf import Shelf
 from arcsearch.search.symbolic.budget import Budget
 from arcsearch.search.symbolic.deduce.population import Population, population
-from arcsearch.search.symbolic.problem import Grids, Problem
+from arcsearch.search.symbolic.problem import Grids, Kept, Problem
 from arcsearch.search.symbolic.schemas.catalogue import OTHER
 
 BREADTH = 10
@@ -30,16 +31,27 @@ OTHER_OBJECTS = ("specks", "clusters", "strips")
 class Scene:
     """Stacks and bit rows have a place for every grid, and hold nothing for a goal where there is none."""
 
-    def __init__(self, problem: Problem, budget: Budget, bank: Bank) -> None:
+    def __init__(self, problem: Problem, budget: Budget, bank: Bank, frame: Frame | None = None) -> None:
         self.problem, self.budget, self.bank = problem, budget, bank
         self.grids, self.goals, self.trained = problem.grids, problem.goals, len(problem.goals)
-        self.frame = Frame(problem.grids, budget.spend)
+        if "windows" in problem.path:  # where a goal is open, it may as well be what it was
+            self.goals = [np.where(goal < 0, grid, goal) for grid, goal in zip(self.grids, self.goals, strict=False)]
+        self.frame = frame or Frame(problem.grids, budget.spend)
         self.scope = Scope(self.frame)
-        self.scope.bank, bank.grown = bank, self.grown
+        self.scope.bank, self.scope.scene, bank.grown = bank, self, self.grown
         bank.added = partial(self.grown, only_added=True) if ADDED.primitives else None
         self.scope.given[BACKGROUND] = problem.backgrounds.__getitem__
         self.scope.given.update({each.variable: each.values.__getitem__ for each in problem.context})
         self._populations: dict[Expr, Population | None] = {}
+
+    @cached_property
+    def wider(self) -> Scene:
+        """The same problem with a second bank, which has the dear schemas too: relations, and those of the library."""
+        if not self.bank.narrow:
+            return self
+        scene = Scene(self.problem, self.budget, replace(self.bank, narrow=False), self.frame)
+        scene.scope.share_values(self.scope)
+        return scene
 
     def allows(self, condition: str) -> bool:
         return self.scope.holds(condition)
@@ -69,10 +81,17 @@ class Scene:
     def listed(self, kind: str, **given: Sequence[Expr]) -> list[Expr]:
         return (self.scope.assuming(**given) if given else self.scope).listed(kind)
 
-    def population(self, items: Expr) -> Population | None:
-        """None if the list is not always defined, too long, or the same as one that was asked for before."""
+    def kept(self, kind: str, exprs: list[Expr]) -> list[Kept]:
+        """Values for a smaller problem to use. What it inherits anyway is left out."""
+        own = (each for each in exprs if each.arguments or each is INPUT)
+        return [(kind, each, values) for each in own if (values := self.scope.values(each))]
+
+    def population(self, items: Expr, lasting: bool = True) -> Population | None:
+        """None if the list is not always defined, too long, or the same as a lasting one that was asked for before."""
         if items not in self._populations:
             earlier = [each for each in self._populations.values() if each]
+            if not lasting:
+                return population(self.scope, items, earlier)
             self._populations[items] = population(self.scope, items, earlier)
         return self._populations[items]
 
@@ -86,7 +105,9 @@ class Scene:
 
     @cached_property
     def goal(self) -> Grid:
-        return self.frame.stacked([*self.goals, *[np.zeros((0, 0), np.int8)] * (len(self.grids) - self.trained)])
+        return self.frame.stacked(
+            [*self.problem.goals, *[np.zeros((0, 0), np.int8)] * (len(self.grids) - self.trained)]
+        )
 
     @cached_property
     def goal_sizes(self) -> Ints:
@@ -125,6 +146,10 @@ class Scene:
     @cached_property
     def changed_count(self) -> int:
         return area(self.changed)
+
+    @cached_property
+    def judged_count(self) -> int:
+        return area(self.judged)
 
     @cached_property
     def _live(self) -> Ints:

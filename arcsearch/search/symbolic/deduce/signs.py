@@ -41,6 +41,7 @@ def _of_grids(scene: Scene) -> dict[str, float]:
     beside, around = _beside(planes), grown(_beside(planes), False)
     joined = np.bitwise_or.reduce(planes & beside, axis=1)
     ruled = [((own == full) & (full != 0)).any() for own, full in zip(planes, inside, strict=True)]
+    goals = [goal.tobytes() for goal in scene.goals]
     return {
         "size": math.log(area(inside) / len(inside), 900),
         "grids": math.log(len(inside) / 4),
@@ -54,6 +55,7 @@ def _of_grids(scene: Scene) -> dict[str, float]:
         "mixed": math.sqrt(_share(np.bitwise_or.reduce(beside & ~planes, axis=1), filled)),
         "ruled": np.mean(ruled),
         "mirrored goals": all(map(_is_mirrored, scene.goals)),
+        "a color is lost": bool(set(np.flatnonzero(scene.color_counts.all(axis=0))).difference(*goals)),
         "lies vary": len({np.sign(height - width) for height, width in scene.frame.shapes}) > 1,
     }
 

@@ -43,6 +43,10 @@ def explains(grid: Grid, result: Grid, goal: Grid, background: int) -> bool:
     return bool(agreeing >= 0.3 * np.count_nonzero(changed))
 
 
+def resembles(grid: Grid, result: Grid, goal: Grid, background: int) -> bool:
+    return bool(np.count_nonzero(result != goal) <= 0.8 * np.count_nonzero(grid != goal))
+
+
 def passing(scene: Scene, steps: Iterable[Expr], test: Test = helps) -> Iterator[tuple[Expr, Grid]]:
     """The steps that pass on each training pair, with their stacked results. One later pair may see no change."""
     last = math.inf
@@ -56,7 +60,9 @@ def passing(scene: Scene, steps: Iterable[Expr], test: Test = helps) -> Iterator
                 break
             if example < scene.trained:
                 scene.budget.spend(1.5)
-                verdict = test(scene.grids[example], result, scene.goals[example], scene.problem.backgrounds[example])
+                grid, cares = scene.grids[example], scene.problem.goals[example]
+                seen = result if cares is scene.goals[example] else np.where(cares < 0, grid, result)
+                verdict = test(grid, seen, scene.goals[example], scene.problem.backgrounds[example])
                 idle += verdict is None
                 if verdict is False or idle > (example > 0):
                     break
@@ -83,14 +89,13 @@ def slides(scene: Scene, p: Population) -> Iterator[tuple[Expr, Grid]]:
     courses = p.scope.shelf("course")
     steps: Ints = np.broadcast_to(courses.values, (len(courses), len(p), 2))
     hopeful = _way_out(scene, p)[steps @ (3, 1) + 4, np.arange(len(p))][:, left].mean(axis=1)
-    covering = np.flatnonzero(p.matrix[:, left].all(axis=1))
-    tightest = covering[np.argsort(p.matrix[covering, : p.trained].sum(axis=1), kind="stable")[:1]]
+    covering, tightest = p.admitting(np.asarray(left))
 
     def options() -> Iterator[Expr]:
         for course in np.flatnonzero(hopeful >= max(0.7, hopeful.max() - 0.15)).tolist():
             way = e.function((OBJECT,), courses.expr(course))
             scene.scope.given[way] = partial(_looked_up, scene, p, steps[course], way)
-            for guard in dict.fromkeys([*covering[:3], *tightest]):
+            for guard in dict.fromkeys([*covering[:3], tightest]):
                 if courses.defined(len(p))[course, p.matrix[guard]].all():
                     yield scene.credited(call("slide", INPUT, scene.scope.noted(p.guards, guard), way), "slides")
 

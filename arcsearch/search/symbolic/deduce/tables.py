@@ -31,7 +31,7 @@ def _keys(p: Population) -> tuple[Ints, list[Key]]:
     ):
         shelf = p.scope.shelf(kind)
         for index in np.flatnonzero(shelf.defined(len(p)).all(axis=1) & (shelf.values >= 0).all(axis=1))[
-            :limit
+            : limit if p.scope.bank.narrow else 4 * limit
         ].tolist():
             rows.append(np.broadcast_to(shelf.values[index], len(p)))
             keys.append((lambda s=shelf, n=index: s.expr(n), shelf.costs[index], lambda value, _, w=write: w(value)))  # type: ignore[arg-type,misc]

@@ -1,4 +1,4 @@
-"""The schemas, read from the TOML files beside this one. `docs/search.md` describes their format."""
+"""The schemas, read from the TOML files beside this one. `README.md` there describes their format."""
 
 import tomllib
 from functools import cache
@@ -7,11 +7,13 @@ from typing import Literal, NamedTuple
 
 import msgspec
 
+from arcsearch.core.errors import InputError
 from arcsearch.dsl import types
 from arcsearch.dsl.expressions import expr as e
 from arcsearch.dsl.expressions.expr import Expr, Hole
 from arcsearch.dsl.expressions.lowering import read
 from arcsearch.dsl.types import Type
+from arcsearch.grammar.errors import DslError
 from arcsearch.search.symbolic.budget import start_up
 
 OBJECT, OTHER = e.variable("o", types.OBJECT), e.variable("x", types.OBJECT)
@@ -27,6 +29,7 @@ class Kind(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     forms: tuple[str, ...] = ()
     when: dict[str, tuple[str, ...]] = {}  # forms that need some mechanisms to be on and some traits to hold
     each: str = ""  # a kind of list, each of which `?peers` stands for in turn
+    mined: str = ""  # the schemas from the library that join it: a name in the weights
     held: Literal["values", "layers", "effects", "list", "distinct list"] = "values"
     varying: bool = False  # leave out what has one value everywhere
     open: bool = False  # at greater effort, any expression of the type will do
@@ -83,6 +86,17 @@ def schema(text: str, wanted: Type | None = None) -> Schema:
         expr = read(text, hole, o=types.OBJECT, x=types.OBJECT, targets=types.OBJECTS)
     others = next((place for place, each in enumerate(listed) if each.type == PEERS.type), None)
     return Schema(expr if wanted is None else e.converted(expr, wanted), tuple(listed), tuple(batched), others)
+
+
+@cache
+def mined(name: str, texts: tuple[str, ...]) -> tuple[str, ...]:
+    """A kind's schemas from the weights, checked. They may call a primitive of a plug-in that is not loaded."""
+    for text in texts:
+        try:
+            schema(text, type_of(name))
+        except (DslError, KeyError, TypeError) as error:
+            raise InputError(f"the weights hold the schema `{text}`, which cannot be used here: {error}") from None
+    return texts
 
 
 def written(text: str, **fillings: Expr) -> Expr:

@@ -27,11 +27,12 @@ class Evidence:
     def __init__(self, puzzle: Puzzle) -> None:
         pairs = puzzle.train[:MAX_PAIRS]
         changed = sum(wrong_cells(pair.input, pair.output) for pair in pairs)
+        self._changed = changed + 1
         self._of_puzzle = {"pairs": len(pairs) / 3, "cells changed": math.log1p(changed) / 3}
         seen = {color for pair in puzzle.train for color in set(pair.input.tobytes())}
         self._has_new_colors = any(set(grid.tobytes()) - seen for grid in puzzle.test)
 
-    def signs(self, expr: Expr, length: float, surprise: float, doubt: float = 0.0, agreeing: int = 1) -> Signs:
+    def signs(self, expr: Expr, length: float, surprise: float) -> Signs:
         parts = list(e.walk(expr))
         literals = Counter(each.type for each in parts if type(each.head) is e.Literal and each.value is not None)
         names = Counter(each.name for each in parts)
@@ -40,8 +41,11 @@ class Evidence:
             "log length": math.log(max(length, 0) + 2),
             "surprise": min(surprise, 10) / 3,
             "surprising": surprise > 0,
-            "doubt": doubt / 5,
-            "agreeing": math.log(agreeing),
+            "length for the cells changed": min(length / self._changed, 1),
+            "color roles": sum(each.type == types.COLOR and bool(each.arguments) for each in parts) / 2,
+            "places": names["where"] + names["rings"],
+            "ranks": names["rank"] + sum(names[each] for each in ("top", "left", "bottom", "right")) / 2,
+            "numbers": literals[types.INT] / 3,
             "color literals": literals[types.COLOR] / 3,
             "color literals, and new colors in the test": self._has_new_colors and literals[types.COLOR] > 0,
             "table entries": sum(len(each.arguments) for each in parts if each.head is Form.TABLE) / 6,
@@ -66,6 +70,7 @@ def with_confidence(attempts: Sequence[Attempt], puzzle: Puzzle) -> list[Attempt
         grids = [outcome.grid for outcome in each.test]
         if each.fits and prediction(each) not in signs and all(grid is not None for grid in grids):
             expr = lowered(compile_program(each.program.source).term, {})
-            signs[prediction(each)] = evidence.signs(expr, each.length, habits.surprise(puzzle.test, grids))
+            own = evidence.signs(expr, each.length, habits.surprise(puzzle.test, grids))
+            signs[prediction(each)] = own | habits.strangeness(puzzle.test, grids)
     trust = dict(zip(signs, chances(list(signs.values())), strict=True))
     return [msgspec.structs.replace(each, confidence=each.fits * trust.get(prediction(each), 0.0)) for each in attempts]

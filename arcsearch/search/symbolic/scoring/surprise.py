@@ -1,6 +1,7 @@
 """Doubt about a prediction that breaks a habit which every training pair keeps."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -38,8 +39,26 @@ def _traits(grid: Grid, output: Grid) -> dict[str, tuple[object, float]]:
     return traits
 
 
+def _texture(grid: Grid, output: Grid) -> tuple[set[int], float]:
+    """The patterns of three by three cells that the change makes, and the logarithm of how much changes."""
+    changed = grid != output if grid.shape == output.shape else output != background(grid)
+    padded = np.zeros((len(changed) + 4, len(changed.T) + 4), np.int16)
+    padded[2:-2, 2:-2] = changed
+    rows = padded[:, :-2] * 4 + padded[:, 1:-1] * 2 + padded[:, 2:]
+    patterns = np.bincount((rows[:-2] * 64 + rows[1:-1] * 8 + rows[2:]).ravel())
+    return set(np.flatnonzero(patterns).tolist()), math.log1p(np.count_nonzero(changed))
+
+
+def _novelty(patterns: set[int], known: Iterable[set[int]]) -> float:
+    return len(patterns.difference(*known)) / len(patterns)
+
+
 class Habits:
     def __init__(self, puzzle: Puzzle) -> None:
+        textures = [_texture(pair.input, pair.output) for pair in puzzle.train[:MAX_PAIRS]]
+        self._patterns, self._amounts = [each for each, _ in textures], [each for _, each in textures]
+        apart = enumerate(self._patterns)
+        self._novelty = max(_novelty(own, self._patterns[:n] + self._patterns[n + 1 :]) for n, own in apart)
         first, *others = (_traits(pair.input, pair.output) for pair in puzzle.train[:MAX_PAIRS])
         self._kept = {
             name: trait
@@ -55,3 +74,16 @@ class Habits:
             broken = sum(trait[1] for name, trait in self._kept.items() if traits.get(name) != trait)
             costs.append(NO_ANSWER if output is None else self._weight * broken)
         return sum(costs) / len(costs)
+
+    def strangeness(self, tests: Sequence[Grid], predictions: Sequence[Grid | None]) -> dict[str, float]:
+        """How far the predicted changes lie outside what the pairs showed, in their patterns and in their amount."""
+        pairs = zip(tests[:MAX_PAIRS], predictions, strict=False)
+        textures = [_texture(grid, output) for grid, output in pairs if output is not None]
+        novelty = max((_novelty(each, self._patterns) for each, _ in textures), default=0.0)
+        amounts = [*self._amounts, *(each for _, each in textures)]
+        return {
+            "new patterns": 3 * novelty,
+            "more new patterns than a pair has": 5 * max(novelty - self._novelty, 0),
+            "changes less": min(min(self._amounts) - min(amounts), 1),
+            "changes more": min(max(amounts) - max(self._amounts), 2) / 2,
+        }

@@ -18,6 +18,7 @@ Signs = dict[str, float]
 class Weights(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     words: dict[str, float] = {}  # the cost of each word
     contexts: dict[str, Signs] = {}  # by a primitive's parameter: what it adds to the cost of a word there
+    schemas: dict[str, list[str]] = {}  # by type and by what they are about: those that several programs share
     jobs: dict[str, Signs] = {}  # by a job's name and by each word of it: the log odds that a solution needs it
     steps: dict[str, Signs] = {}  # by job: the logarithm of the thousands of steps that it takes
     problems: dict[str, Signs] = {}  # by mechanism: the log odds that a solution lies in a smaller problem

@@ -13,10 +13,10 @@ import numpy as np
 
 from arcsearch.core.grid import Grid, Ints
 from arcsearch.dsl.batched import bitrows
-from arcsearch.dsl.batched.bitrows import Words
+from arcsearch.dsl.batched.bitrows import Bits, Words
 from arcsearch.dsl.expressions.expr import Expr
 from arcsearch.dsl.expressions.lowering import call
-from arcsearch.search.symbolic.deduce.stock import Start, Stock
+from arcsearch.search.symbolic.deduce.covering.stock import Start, Stock
 from arcsearch.search.symbolic.problem import Solution
 
 RULE_COST = 1.5
@@ -67,14 +67,20 @@ def _top(scores: np.ndarray, count: int) -> Ints:
 
 
 class Cover:
-    def __init__(self, stock: Stock, effort: Effort) -> None:
+    """An error on an `excused` cell does not count. Nor need a cell of the pair `left_out` be right."""
+
+    def __init__(self, stock: Stock, effort: Effort, excused: Bits | None = None, left_out: int | None = None) -> None:
         self.stock, self.scene, self.effort = stock, stock.scene, effort
         stock.settle()
         self.words = int(self.scene.word_starts[self.scene.trained])
         self.masks, self.mask_costs = stock.masks[: self.words], stock.mask_costs
         self.source_costs = stock.source_costs + RULE_COST
         self.right = stock.right
-        self.wrong = stock.painted[:, : self.words] & ~self.right
+        self.sought = stock.judged.copy()
+        if left_out is not None:
+            self.sought[slice(*self.scene.word_starts[left_out : left_out + 2])] = 0
+        heeded = self.sought if excused is None else self.sought & ~self.scene.pack(excused)[: self.words]
+        self.wrong = stock.painted[:, : self.words] & heeded & ~self.right
         self._spend = self.scene.budget.spend
         self._starts = self.scene.word_starts[: self.scene.trained]
         self._pairs_in_need = 0
@@ -83,8 +89,8 @@ class Cover:
     def search(self, start: Start, limit: float) -> tuple[list[Covering], Covering]:
         """The complete coverings that cost less than `limit`, and the most promising partial one."""
         scene, limit = self.scene, min(limit, self.effort.longest)
-        needed = scene.pack(bitrows.packed(start.stack != scene.goal) & scene.judged)[: self.words]
-        first = Covering(start, (), scene.pack(scene.frame.inside), needed, start.cost, start.wrong)
+        needed = scene.pack(bitrows.packed(start.stack != scene.goal))[: self.words] & self.sought
+        first = Covering(start, (), scene.pack(scene.frame.inside), needed, start.cost, int(_count(needed)))
         if not first.left:
             return [first], first
         self._pairs_in_need = self._pairs_with(needed)
@@ -114,11 +120,27 @@ class Cover:
         unclaimed = state.unclaimed & ~rule.claimed
         needed = state.needed & unclaimed[: self.words]
         return Covering(
-            state.start, (*state.rules, rule), unclaimed, needed, state.cost + rule.cost, state.left - rule.gain
+            state.start, (*state.rules, rule), unclaimed, needed, state.cost + rule.cost, int(_count(needed))
         )
 
+    def _pairs(self, cells: Words) -> Ints:
+        return np.flatnonzero(np.bitwise_or.reduceat(cells, self._starts))
+
     def _pairs_with(self, cells: Words) -> int:
-        return int(np.count_nonzero(np.bitwise_or.reduceat(cells, self._starts)))
+        return len(self._pairs(cells))
+
+    def _unforeseen(self, covering: Covering) -> float:
+        """The share of the pairs that are the only one to call for some rule, or for some mask of a meet."""
+        unclaimed, callers = self.sought, []
+        needed = self.scene.pack(bitrows.packed(covering.start.stack != self.scene.goal))[: self.words]
+        for rule in covering.rules:
+            callers.append(self._pairs(rule.claimed[: self.words] & needed & unclaimed))
+            for spared in rule.masks if len(rule.masks) > 1 else ():
+                rest = [self.masks[:, each] for each in rule.masks if each != spared]
+                callers.append(self._pairs(reduce(np.bitwise_and, rest, self.wrong[rule.source] & unclaimed)))
+            unclaimed = unclaimed & ~rule.claimed[: self.words]
+        self._spend(2 + len(callers))
+        return len({int(each[0]) for each in callers if len(each) == 1}) / self.scene.trained
 
     def _rules(self, state: Covering, allowance: float) -> list[Rule]:
         """The best next rules, by cells gained for their cost."""
@@ -235,8 +257,10 @@ class Cover:
             expr = stock.sources[rule.source].stage(expr, where)
             stack = np.where(scene.unpack(rule.claimed), stock.sources[rule.source].layer, stack)
             self._spend(8)
-        wrong = covering.left / sum(goal.size for goal in scene.goals)
+        errors = bitrows.areas(bitrows.packed(stack != scene.goal) & scene.judged)
         needs = {covering.start.job, *(stock.sources[rule.source].job for rule in covering.rules)}
         needs.update(stock.job_of(index) for rule in covering.rules for index in rule.masks)
         doubt = sum(rule.doubt for rule in covering.rules)
-        return Solution(expr, doubt, wrong, scene.frame.unstacked(stack), frozenset(needs))
+        wrong, results = float(errors.sum() / scene.judged_count), scene.frame.unstacked(stack)
+        unforeseen, wrong_pairs = self._unforeseen(covering), int(np.count_nonzero(errors))
+        return Solution(expr, doubt, wrong, results, frozenset(needs), unforeseen, wrong_pairs)

@@ -72,6 +72,7 @@ class Stock:
         self.scene = scene
         self._words, total = (int(each) for each in scene.word_starts[[scene.trained, -1]])
         self.masks: Words = np.zeros((total, 0), np.uint64)
+        self.judged = scene.pack(scene.judged)[: self._words]
         self.by_mask, self.mask_costs = self.masks.T, np.zeros(0, np.float32)
         self._marks = self.numbers = self.grown = np.zeros(0, np.int64)  # a mask keeps its number for good
         self._makers: list[tuple[Callable[[int], Expr], str]] = []
@@ -126,7 +127,7 @@ class Stock:
         right = scene.pack(bitrows.packed(layers == scene.goal) & scene.judged)[:, : self._words]
         changed = scene.pack(scene.changed)[: self._words]
         gains = np.bitwise_count(right & changed).sum(axis=1)
-        errors = np.bitwise_count(painted[:, : self._words] & ~right).sum(axis=1)
+        errors = np.bitwise_count(painted[:, : self._words] & self.judged & ~right).sum(axis=1)
         scene.budget.spend(8 + layers.size / 8_000)
         new = []
         for index in np.flatnonzero(right.any(axis=1)).tolist():

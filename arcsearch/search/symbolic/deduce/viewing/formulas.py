@@ -61,8 +61,10 @@ def _simple(scene: Scene, goal: Ints) -> Iterator[Formula]:
         for index in np.flatnonzero((offsets == offsets[:, :1]).all(axis=1) & (abs(offsets[:, 0]) <= 4))[:3]:
             offset = int(offsets[index, 0])
             yield Formula(_sum([(factor, shelf.expr(index))], offset), factor * values[index] + offset)
-        for index in np.flatnonzero((known // (factor + 1) == goal).all(axis=1))[:3]:
-            yield Formula(call("/", shelf.expr(index), number(factor + 1)), values[index] // (factor + 1))
+        for more in (0, 1):
+            for index in np.flatnonzero((known // (factor + 1) + more == goal).all(axis=1))[:3]:
+                share = call("/", shelf.expr(index), number(factor + 1))
+                yield Formula(_sum([(1, share)], more), values[index] // (factor + 1) + more)
     for index in np.flatnonzero((known * known == goal).all(axis=1))[:3] if len(shelf) else ():
         yield Formula(call("*", shelf.expr(index), shelf.expr(index)), values[index] ** 2)
 

@@ -1,25 +1,29 @@
 """Views of the input that keep a part of it or report on its objects. Boxes are compared before anything is cut."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import permutations
 
 import numpy as np
 
-from arcsearch.core.grid import CLEAR, Ints, Mask, same_grid
+from arcsearch.core.errors import Undefined
+from arcsearch.core.grid import CLEAR, Ints, Mask, same_grid, size_of
 from arcsearch.dsl import types
 from arcsearch.dsl.batched import bitrows, objects
 from arcsearch.dsl.expressions import expr as e
 from arcsearch.dsl.expressions.expr import INPUT, Expr
 from arcsearch.dsl.expressions.lowering import call
 from arcsearch.dsl.primitives import actions, layout
+from arcsearch.priors.geometry import orientations
 from arcsearch.search.symbolic.deduce.observed import color, number, vector
 from arcsearch.search.symbolic.deduce.population import Population
 from arcsearch.search.symbolic.deduce.scene import Scene
 from arcsearch.search.symbolic.deduce.tables import tables
+from arcsearch.search.symbolic.problem import identity
 from arcsearch.search.symbolic.schemas.catalogue import OBJECT, written
 from arcsearch.search.symbolic.scoring.costs import cost
 
-MAX_GUARDS, MAX_SORTED, MAX_LAID_OUT = 10, 12, 127
+MAX_GUARDS, MAX_SORTED, MAX_ORDERS, MAX_LAID_OUT, PLAINEST = 10, 12, 24, 127, 4
 
 
 def can_reach(sizes: Ints, goals: Ints) -> Mask:
@@ -34,8 +38,12 @@ def can_reach(sizes: Ints, goals: Ints) -> Mask:
     )
 
 
-def crops(scene: Scene, plainest: int) -> tuple[list[Expr], list[Expr]]:
+def crops(scene: Scene) -> tuple[list[Expr], list[Expr]]:
     """The cuts to a mask whose size could do, and the plainest ones whatever their size."""
+    return scene.scope.memo(crops, lambda: _crops(scene, PLAINEST))
+
+
+def _crops(scene: Scene, plainest: int) -> tuple[list[Expr], list[Expr]]:
     zones = scene.scope.shelf("zone")
     if not len(zones):
         return [], []
@@ -93,21 +101,30 @@ def panel_cuts(scene: Scene, parts: Expr) -> Iterator[Expr]:
                 return
 
 
+def sized_margins(scene: Scene, p: Population) -> dict[int, Mask]:
+    """The margins with which some object of each pair has its goal's size, and which objects do."""
+    own = np.sort(objects.sizes(p.things[: p.trained]), axis=1)
+    wanted = np.sort(scene.goal_sizes, axis=1)[p.example[: p.trained]]
+    sized = {margin: np.asarray((own + 2 * margin == wanted).all(axis=1)) for margin in (0, -1, 1)}
+    return {margin: each for margin, each in sized.items() if p.in_every_pair(each)}
+
+
 def selections(scene: Scene, p: Population, unguided: int) -> Iterator[Expr]:
     """Crops to one object: the plainest choices, and those that look most like the goals."""
     things, example = p.things[: p.trained], p.example[: p.trained]
-    own, wanted = np.sort(objects.sizes(things), axis=1), np.sort(scene.goal_sizes, axis=1)[example]
     choices = [(0, each) for each in p.singled_out(unguided)]
-    for margin in (0, -1, 1):
-        sized = (own + 2 * margin == wanted).all(axis=1)
-        if p.in_every_pair(sized):
-            exact = np.zeros(p.trained, bool)
-            for index in np.flatnonzero(sized).tolist():
-                item, pair = scene.frame.object(tuple(things[index].tolist())), example[index]
-                cut = actions.crop(scene.grids[pair], item, margin)
-                exact[index] = same_grid(cut, scene.goals[pair]) or same_grid(item.patch, scene.goals[pair])
-            scene.budget.spend(5 + sized.sum())
-            choices += [(margin, each) for which in (exact, sized) for each in p.singled_out(3, which)]
+    for margin, sized in sized_margins(scene, p).items():
+        exact = np.zeros(p.trained, bool)
+        for index in np.flatnonzero(sized).tolist():
+            item, pair = scene.frame.object(tuple(things[index].tolist())), example[index]
+            cut = actions.crop(scene.grids[pair], item, margin)
+            exact[index] = same_grid(cut, scene.goals[pair]) or same_grid(item.patch, scene.goals[pair])
+        scene.budget.spend(5 + sized.sum())
+        choices += [
+            (margin, each)
+            for which in (exact, sized)
+            for each in p.singled_out(3, which, by_looks=which is exact and not margin)
+        ]
     for margin, (one, picks) in choices:
         yield scene.credited(call("crop", INPUT, one, number(margin)), "selection")
         if not margin and (p.measure("area")[picks] < objects.sizes(p.things[picks]).prod(axis=1)).any():
@@ -122,14 +139,22 @@ def object_colors(scene: Scene, p: Population) -> Iterator[Expr]:
         yield from (call("color", one) for one, _ in p.singled_out(2, agreeing))
 
 
+def _summarized(scene: Scene, counts: Ints) -> list[int]:
+    """The cheapest guards, and those that admit as many objects as the goals have rows, columns or cells."""
+    usable = counts.all(axis=1) & (counts.max(axis=1) > 1)
+    filled = [np.count_nonzero(goal != b) for goal, b in zip(scene.goals, scene.problem.backgrounds, strict=False)]
+    chosen = np.flatnonzero(usable[: MAX_GUARDS << scene.bank.effort]).tolist()
+    for wanted in (*scene.goal_sizes.T, scene.goal_sizes.prod(axis=1), filled):
+        chosen += np.flatnonzero(usable & (counts[:, : scene.trained] == wanted).all(axis=1))[:2].tolist()
+    return sorted(set(chosen))
+
+
 def summaries(scene: Scene, p: Population) -> Iterator[Expr]:
     """The objects laid out as a table, overlaid, or sorted into a strip."""
-    guards, goals = p.guards.first(MAX_GUARDS << scene.bank.effort), scene.goal_sizes
-    counts = guards.values.sum(axis=2)
-    sizes = p.matrix[: len(guards), :, None] * objects.sizes(p.things)
-    for guard in np.flatnonzero(counts.all(axis=1) & (counts.max(axis=1) > 1)).tolist():
+    goals, counts = scene.goal_sizes, p.guards.values.sum(axis=2)
+    for guard in _summarized(scene, counts):
         parts, number_of = scene.scope.noted(p.guards, guard), counts[guard, : scene.trained]
-        own = np.split(sizes[guard], p.starts[1:-1])[: scene.trained]
+        own = np.split(p.matrix[guard, :, None] * objects.sizes(p.things), p.starts[1:-1])[: scene.trained]
         largest, totals = np.array([each.max(axis=0) for each in own]), np.array([each.sum(axis=0) for each in own])
         scene.budget.spend(8)
         if (number_of <= 2 * goals.prod(axis=1)).all():
@@ -139,11 +164,31 @@ def summaries(scene: Scene, p: Population) -> Iterator[Expr]:
                     inks = [*p.scope.listed("local_color")[1:], *_shown_inks(scene, p, p.matrix[guard])]
                     yield from (call("summarize", parts, e.function((OBJECT,), ink)) for ink in inks)
         kinds = {"stacked": largest == goals, "joined": totals == goals, "swatches": goals % number_of[:, None] == 0}
+        kinds |= {"spaced_out": totals + number_of[:, None] - 1 == goals, "gathered": largest + 2 == goals}
+        kinds |= {"bars": goals == number_of[:, None], "nested": (goals + 1) // 2 == number_of[:, None]}
         for kind, agree in kinds.items() if counts[guard].max() <= MAX_SORTED else ():
-            if agree.all() if kind == "stacked" else agree.all(axis=0).any():
+            if agree.all() if kind in ("stacked", "gathered", "nested") else agree.all(axis=0).any():
                 yield from (unsorted := scene.listed(kind, parts=[parts]))
-                if _only_order_differs(scene, unsorted[0]):
-                    yield from scene.listed(kind, parts=list(_sortings(p, guard, parts)))
+                if unsorted and _only_order_differs(scene, unsorted[0]):
+                    orders = [*_sortings(p, guard, parts), *scene.listed("layered", parts=[parts])]
+                    yield from _likest(scene, scene.listed(kind, parts=orders))
+
+
+def _likest(scene: Scene, views: list[Expr]) -> list[Expr]:
+    """Those that differ least from the largest goal, however they are turned or stretched."""
+    pair = int(scene.goal_sizes.prod(axis=1).argmax())
+    goal, differences, known = scene.goals[pair], {}, dict[object, int | np.integer]()
+    for view in views:
+        with suppress(Undefined):
+            grid = scene.scope.value(view, pair)
+            if (mark := identity([grid])) not in known:
+                scene.budget.spend(12)
+                known[mark] = min(
+                    np.count_nonzero(actions.stretch(each, size_of(goal)) != goal) for each in orientations(grid)
+                )
+            differences[view] = known[mark]
+    least = min(known.values(), default=0)
+    return [view for view, count in differences.items() if count == least][:MAX_ORDERS]
 
 
 def _only_order_differs(scene: Scene, view: Expr) -> bool:

@@ -11,9 +11,10 @@ from arcsearch.dsl.expressions.lowering import call
 from arcsearch.dsl.primitives import layout
 from arcsearch.dsl.primitives.grids import scale
 from arcsearch.priors.geometry import orientations
-from arcsearch.search.symbolic.deduce import formulas, views
 from arcsearch.search.symbolic.deduce.observed import vector
+from arcsearch.search.symbolic.deduce.posing.relating import unlikeness
 from arcsearch.search.symbolic.deduce.scene import USUAL_OBJECTS, Scene
+from arcsearch.search.symbolic.deduce.viewing import formulas, offsets, views
 from arcsearch.search.symbolic.problem import Grids, Solution, identity
 from arcsearch.search.symbolic.schemas.catalogue import written
 from arcsearch.search.symbolic.scoring.costs import cost
@@ -26,23 +27,27 @@ _ORIENTED += ("rotate(?view, 90)", "rotate(?view, 270)")
 
 
 def cuts(scene: Scene) -> Iterator[Expr]:
-    """The views that need no objects."""
-    fitting, plain = views.crops(scene, 4)
-    yield from (INPUT, *fitting, *scene.listed("hidden"), *scene.listed("window"))
-    for view in (INPUT, *plain):
+    yield from (INPUT, *views.crops(scene)[0], *scene.listed("window"))
+
+
+def reductions(scene: Scene) -> Iterator[Expr]:
+    for place, view in enumerate((INPUT, *views.crops(scene)[1])):
         yield from scene.listed("reduced", view=[view])
-    for view in (INPUT, *plain[:3]):
+        if place < 4 and scene.goal_sizes.prod(axis=1).max() <= 64:
+            yield from scene.listed("blocks", view=[view])
+
+
+def panel_cuts(scene: Scene) -> Iterator[Expr]:
+    for parts in views.part_lists(scene, INPUT):
+        yield from views.panel_cuts(scene, parts)
+        if scene.allows("selection") and _has_goals(scene, parts) and (p := scene.population(parts)):
+            yield from views.selections(scene, p, 0)
+
+
+def inner_panel_cuts(scene: Scene) -> Iterator[Expr]:
+    for view in views.crops(scene)[1][:3]:
         for parts in views.part_lists(scene, view):
             yield from views.panel_cuts(scene, parts)
-            if (
-                view is INPUT
-                and scene.allows("selection")
-                and _has_goals(scene, parts)
-                and (p := scene.population(parts))
-            ):
-                yield from views.selections(scene, p, 0)
-        if scene.goal_sizes.prod(axis=1).max() <= 64:
-            yield from scene.listed("blocks", view=[view])
 
 
 def _has_goals(scene: Scene, parts: Expr) -> bool:
@@ -54,6 +59,13 @@ def selections(kind: str, scene: Scene) -> Iterator[Expr]:
     for p in scene.populations(kind) if scene.allows("selection") else ():
         found = list(views.selections(scene, p, 3))
         yield from (*found, *scene.listed("reduced", view=found[:2]))
+
+
+def related_selections(kind: str, scene: Scene) -> Iterator[Expr]:
+    """Only where the plain guards found an object of the right size."""
+    for p in scene.populations(kind) if scene.allows("selection") else ():
+        if views.sized_margins(scene, p) and (related := scene.wider.population(p.items)):
+            yield from views.selections(scene.wider, related, 0)
 
 
 def summaries(kind: str, scene: Scene) -> Iterator[Expr]:
@@ -73,6 +85,8 @@ def blanks(scene: Scene, *kinds: str) -> Iterator[Expr]:
         yield from scene.listed("canvas", size=[size.expr], hue=hues)
         if (size.values >= scene.frame.sizes).all():
             yield from scene.listed("wider_canvas", size=[size.expr])
+        elif (size.values <= scene.frame.sizes).all():
+            yield from scene.listed("trimmed", size=[size.expr])
         yield from formulas.counted_cells(scene, size, hues)
     if kinds == USUAL_OBJECTS:
         yield from formulas.cases(scene)
@@ -162,29 +176,18 @@ def _of_goal_size(scene: Scene, candidates: Iterable[Expr], seen: dict[object, f
                 yield sized, results
 
 
-def _unlikeness(grids: Grids, goals: Grids) -> float:
-    """The share of the goals' information that is left once the view's color at each cell is known."""
-    pairs = zip(grids, goals, strict=False)
-    joint = np.stack([np.bincount(grid.ravel() * np.int16(10) + goal.ravel(), minlength=100) for grid, goal in pairs])
-    joint = joint.reshape(-1, 10, 10)
-
-    def spread(counts: Ints) -> float:
-        return float((counts * np.log2(np.maximum(counts, 1))).sum())
-
-    cells = joint.sum(axis=(1, 2))
-    left = spread(joint.sum(axis=2)) - spread(joint) + 0.5 * (cells.sum() - joint.trace(axis1=1, axis2=2).sum())
-    return float(left / (spread(cells) - spread(joint.sum(axis=1)) + 0.5 * cells.sum()))
-
-
-def canvases(scene: Scene, candidates: Iterable[Expr]) -> list[Solution]:
+def canvases(scene: Scene, candidates: Iterable[Expr], seen: dict[object, float]) -> list[Solution]:
     """`wrong` goes from 0 for the goals themselves to 1 for a view that tells nothing of them."""
     found, goals = [], identity(scene.goals)
-    for view, grids in _of_goal_size(scene, candidates, scene.scope.memo(canvases, dict)):
+    for view, grids in _of_goal_size(scene, candidates, seen):
         if min(grid.min() for grid in grids) < 0:
             continue
         scene.budget.spend(8)
         is_exact = identity(grids[: scene.trained]) == goals
-        found.append(Solution(view, 0.0, 0.0 if is_exact else max(_unlikeness(grids, scene.goals), 1e-6), grids))
+        found.append(Solution(view, 0.0, 0.0 if is_exact else max(unlikeness(grids, scene.goals), 1e-6), grids))
+        for rolled in () if is_exact else offsets.rolls(scene, view, grids):
+            if results := scene.results(rolled):
+                found.append(Solution(rolled, 0.0, 0.0, results))
         for place, image in enumerate(orientations(grids[0])):
             if place and (len(image), image.tobytes()) == goals[0]:
                 turned = [orientations(grid)[place] for grid in grids]

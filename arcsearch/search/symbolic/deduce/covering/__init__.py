@@ -1,0 +1,1 @@
+"""Turning a start into the goals by an ordered list of rules: where these masks meet, paint this source."""

@@ -1,0 +1,1 @@
+"""Views of the input that have the goals' size."""
