@@ -39,10 +39,11 @@ lock:
 	uv pip compile pyproject.toml --extra play --group dev --universal --python-version 3.11 \
 		--no-header --no-annotate --quiet -o requirements.lock
 
-$(RUNNABLE): pyproject.toml requirements.lock
+$(RUNNABLE): pyproject.toml requirements.lock arcsearch/__init__.py
 	@$(PYTHON) -c 'import sys; sys.exit("arcsearch needs Python 3.11 or newer: make PYTHON=python3.12" if sys.version_info < (3, 11) else 0)'
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --constraint requirements.lock -e .
+	$(BIN)/python -m compileall -q arcsearch
 	@touch $@
 
 # The tools for tests and lint, which the demo does not wait for.

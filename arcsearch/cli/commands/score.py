@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import msgspec
 
-from arcsearch.bench.formats.submissions import read_submission
 from arcsearch.bench.scoring import Score, mismatches, score
 from arcsearch.cli.output import complain, warn, write, write_json
 from arcsearch.cli.status import Status
@@ -15,6 +14,8 @@ _MOST_WARNINGS = 5
 
 
 def score_submission(path: str, specs: Sequence[str], *, as_json: bool) -> Status:
+    from arcsearch.bench.formats.submissions import read_submission  # `solve` imports this file for `score_lines`
+
     submission = read_submission(path)
     tasks, status = good_tasks(specs)
     result = score(submission.guesses, tasks)

@@ -11,8 +11,6 @@ from msgspec import to_builtins
 from rich.console import RenderableType
 from rich.text import Text
 
-from arcsearch.bench.formats.keeper import SubmissionKeeper
-from arcsearch.bench.formats.submissions import check_destination
 from arcsearch.bench.scoring import has_answers, score
 from arcsearch.cli.commands.score import score_lines
 from arcsearch.cli.output import note, show, warn, write, write_json
@@ -76,6 +74,8 @@ def solve_tasks(
         warn(f"the solver `{name}` uses no model, so --model and its options are ignored")
     tasks, status = good_tasks(specs)
     if out:
+        from arcsearch.bench.formats.submissions import check_destination
+
         check_destination(out)
     puzzles = [task.puzzle for task in tasks]
     run_batch = partial(_run_batch, tasks, as_json=as_json, explain=explain, out=out, is_timed=bool(clock))
@@ -99,7 +99,11 @@ def _run_batch(
 ) -> Status:
     status = Status.DONE
     printer = _Printer(tasks, batch, as_json=as_json, explain=explain, outlive_reader=out is not None)
-    keeper = SubmissionKeeper(out, [task.id for task in tasks], batch, warn, at_once=is_timed) if out else None
+    keeper = None
+    if out:
+        from arcsearch.bench.formats.keeper import SubmissionKeeper
+
+        keeper = SubmissionKeeper(out, [task.id for task in tasks], batch, warn, at_once=is_timed)
     try:
         with progress_bar(len(tasks), batch) as step, closing(batch.run()) as finished:
             for _ in finished:
