@@ -6,6 +6,7 @@ Every later version must read all of it: never edit or remake them. A scripted s
 import csv
 import io
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -80,3 +81,12 @@ def test_it_resumes_from_its_settings_file_and_remembers_what_it_spent(command, 
         command(*resume)
     solvers = json.loads(command("report", "run", "--json"))["solvers"]
     assert (len(server.requests), solvers["refine-code"]["test"], solvers["refine-code"]["unfinished"]) == (1, 2, 0)
+
+
+def test_resuming_says_which_solvers_have_changed(command, capsys):
+    with ScriptedServer(["```python\ndef transform(grid):\n    return grid[::-1]\n```"]) as server:
+        resume = ["bench", "--config", "inputs/study.toml", "--base-url", server.url, "--cache-dir", "cache"]
+        for _ in range(2):
+            assert invoke([*resume, "--unconfined"]) == 0
+            told = re.findall(r"(\S+) was begun by release 0\.1", " ".join(capsys.readouterr().err.split()))
+            assert told == ["search", "agent", "refine-code", "kaar"]

@@ -135,7 +135,7 @@ def _manifest(plan: Plan, tasks: Sequence[StoredTask]) -> Manifest:
         task_sources=tuple(map(display_name, plan.specs)),
         task_count=len(tasks),
         fingerprint=fingerprint(tasks),
-        columns=tuple(source.column() for source in plan.sources),
+        columns=tuple(replace(source.column(), release=version("arcsearch")) for source in plan.sources),
         sample=plan.sample,
         seed=plan.seed if plan.sample else None,
         starts=(_start(plan),),

@@ -43,6 +43,7 @@ class Column(msgspec.Struct, frozen=True):
     model: str | None = None
     settings: dict[str, Any] = {}  # all that can change an answer
     variant: str | None = None  # how the tasks were changed for it; its grids are stored changed back
+    release: str | None = None  # of arcsearch, when the column was begun. Release 0.1 noted none
 
 
 class Start(msgspec.Struct, frozen=True):

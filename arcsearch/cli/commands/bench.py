@@ -6,6 +6,7 @@ from contextlib import closing, suppress
 import click
 
 from arcsearch.bench.run.planning import Readers, plan_of
+from arcsearch.bench.run.releases import changes_since_first_release
 from arcsearch.bench.run.runner import ColumnRun, OpenRun, Plan, opened
 from arcsearch.bench.run.selection import select
 from arcsearch.bench.scoring import has_answers
@@ -89,6 +90,15 @@ def _tell_of_resuming(run: OpenRun, tasks: int) -> None:
     for name, before in earlier[-1].packages.items():
         if now.packages.get(name, before) != before:
             warn(f"{name} was at version {before}, and is now at {now.packages[name]}")
+    for column in run.columns:
+        changes = changes_since_first_release(next(c for c in run.folder.manifest.columns if c.name == column.name))
+        if changes and column.results:
+            left = f"; the {len(column.pending):,} left will be this release's" * bool(column.pending)
+            warn(
+                f"{one_line(column.name)} was begun by release 0.1, and the solver has changed since: "
+                f"{', and '.join(changes)}. Its finished tasks keep their answers{left}. "
+                "To measure this release alone, give another --out"
+            )
 
 
 def _tell_of_spending(run: OpenRun) -> None:

@@ -43,8 +43,7 @@ def _method(entrant: Entrant) -> Hashable:
     """An imported column has only its name to tell its method by."""
     column = entrant.column
     settings = {name: value for name, value in column.settings.items() if name != "source" and value is not None}
-    versions = [start.packages.get("arcsearch") for start in entrant.run.manifest.starts[:1]]
-    own = versions if column.kind in ("search", "model") else column.name
+    own = column.release if column.kind in ("search", "model") else column.name
     return json.dumps([column.kind, column.solver, column.language, column.model, settings, own], sort_keys=True)
 
 

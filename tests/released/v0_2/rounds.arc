@@ -1,0 +1,1 @@
+input |> fold([horizontal], (grid, way) => flip(grid, way))
