@@ -15,7 +15,7 @@ from arcsearch.dsl.expressions import expr as e
 from arcsearch.dsl.expressions.expr import INPUT, Expr
 from arcsearch.dsl.expressions.lowering import call
 from arcsearch.search.symbolic.bank.shelf import Shelf
-from arcsearch.search.symbolic.deduce import derived, jigsaws, marks, motions, regions, steps
+from arcsearch.search.symbolic.deduce import jigsaws, marks, motions, regions, steps
 from arcsearch.search.symbolic.deduce.covering.stock import Stock, painting
 from arcsearch.search.symbolic.deduce.population import Population
 from arcsearch.search.symbolic.deduce.posing import facings, parts, placings, wrappings
@@ -178,18 +178,6 @@ def _chained_steps(stock: Stock) -> None:
     _add_best_steps(stock, steps.passing(stock.scene, chains.chains(stock.scene), steps.resembles))
 
 
-def _picking(stock: Stock) -> None:
-    if stock.scene.allows("derived-objects"):
-        for p in stock.scene.populations("pieces", "wholes", "figures", "gaps"):
-            _add_masks(stock, derived.picked(stock, p))
-
-
-def _parting(stock: Stock) -> None:
-    for items in derived.parted(stock) if stock.scene.allows("derived-objects") else ():
-        if (p := stock.scene.wider.population(items, lasting=False)) and len(p) <= MAX_RELATED:
-            _recoloring(stock, p)
-
-
 def _plugging(stock: Stock) -> None:
     _add_best_steps(stock, steps.passing(stock.scene, jigsaws.pluggings(stock.scene), steps.helps))
 
@@ -222,11 +210,7 @@ def _extending(stock: Stock, p: Population) -> None:
 
 
 def _matching(stock: Stock, p: Population) -> None:
-    _add_masks(stock, p.scope.listed("likeness"))
-
-
-def _add_masks(stock: Stock, masks: Iterable[Expr]) -> None:
-    for each in masks:
+    for each in p.scope.listed("likeness"):
         column = stock.scene.scope.column(each)
         if column.defined is None:
             stock.add_mask(column.values, partial(e.converted, each, types.MASK), cost(each))
@@ -290,8 +274,6 @@ STOCKING: dict[str, Callable[[Stock], None]] = {
         for name, (rule, kinds) in rules.items()
         for kind in kinds
     },
-    "picking": _picking,
-    "parting": _parting,
     "plugging": _plugging,
     "offsets": _offsets,
     "aimed masks": _aimed_masks,

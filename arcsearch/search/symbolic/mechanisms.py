@@ -28,7 +28,6 @@ MECHANISMS = {
     "relations": "numbers, tests, colors, directions and moves that an object takes from what it is related to",
     "shaping": "regions of an object that are several operations deep",
     "library": "schemas that several programs of the library share",
-    "derived-objects": "the parts of any mask as objects, and the objects that any mask picks",
     "offsets": "crops, rolls and wallpapers whose place is found in the pairs and then looked up",
     "placing": "lining objects up, and putting a picture at an edge or the middle of an empty grid",
     "jigsaws": "fitting objects into holes, or together",

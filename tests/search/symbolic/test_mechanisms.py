@@ -17,7 +17,7 @@ from tests.timing import AMPLE
 # These can often do another's work at length. With them off, a verdict does not hang on the learned order.
 ROUNDABOUT = frozenset(
     {"deep-masks", "stages", "facing", "parts", "preparing", "windows", "chains", "relations", "shaping", "library"}
-    | {"derived-objects", "placing", "copy-outlines", "spacings"}
+    | {"placing", "copy-outlines", "spacings"}
 )
 PUZZLES = {
     "conjunctions": (p.confetti, "paint(input, shift(cells(red), down) & shift(cells(blue), left), gray)"),
@@ -63,7 +63,6 @@ PUZZLES = {
         "recolor(input, objects(input), o => color(reverse(objects(input))[index(o, objects(input))]))",
     ),
     "shaping": (p.figures, "mark(input, objects(input), o => ray(box(o) - o, around, until: filled(input)))"),
-    "derived-objects": (p.crowd, "recolor(input, filter(objects(input), o => empty(o - box(cells(gray)))), azure)"),
     "offsets": (p.marked_noise, "shift(input, position(cells(gray)), wrap: true)"),
     "placing": (
         p.with_hint,

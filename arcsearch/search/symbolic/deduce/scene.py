@@ -86,12 +86,10 @@ class Scene:
         own = (each for each in exprs if each.arguments or each is INPUT)
         return [(kind, each, values) for each in own if (values := self.scope.values(each))]
 
-    def population(self, items: Expr, lasting: bool = True) -> Population | None:
-        """None if the list is not always defined, too long, or the same as a lasting one that was asked for before."""
+    def population(self, items: Expr) -> Population | None:
+        """None if the list is not always defined, too long, or the same as one that was asked for before."""
         if items not in self._populations:
             earlier = [each for each in self._populations.values() if each]
-            if not lasting:
-                return population(self.scope, items, earlier)
             self._populations[items] = population(self.scope, items, earlier)
         return self._populations[items]
 
