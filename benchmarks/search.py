@@ -44,23 +44,26 @@ def disguised(task: Task) -> Task:
     return Task(task.id, puzzle, tuple(None if grid is None else colors[grid.T.copy()] for grid in task.answers))
 
 
+def totals(results: Sequence[tuple[Task, Solved]]) -> str:
+    tasks = [task for task, _ in results]
+    total = score({task.id: dict(enumerate(solved.answer.attempts)) for task, solved in results}, tasks)
+    confident = [is_right(task, solved, 1) for task, solved in results if solved.answer.confident]
+    return (
+        f"{len(tasks)} tasks, pass@2 {total.pass_at_2:.2%}, pass@1 {total.pass_at_1:.2%}, "
+        f"{sum(solved.seconds for _, solved in results) / len(tasks):.2f} CPU-s a task; {len(confident)} confident, "
+        f"of which {sum(confident)} right at the first attempt, "
+        f"of {sum(is_right(task, solved, 2) for task, solved in results)} right in all; "
+        f"{sum(bool(solved.failure) for _, solved in results)} failures"
+    )
+
+
 def report(name: str, tasks: Sequence[Task], context: Context, jobs: int) -> list[tuple[Task, Solved]]:
     """Print one line of totals, and give the tasks solved."""
     start = time.monotonic()
     results = list(zip(tasks, solve_all(tasks, context, jobs), strict=True))
-    total = score({task.id: dict(enumerate(solved.answer.attempts)) for task, solved in results}, tasks)
-    right = [(task, solved) for task, solved in results if is_right(task, solved, 2)]
-    confident = [is_right(task, solved, 1) for task, solved in results if solved.answer.confident]
     budget = f"--steps {context.steps}" if context.steps else f"--time {context.seconds:g}"
-    print(
-        f"{name}, {len(tasks)} tasks, {budget}: pass@2 {total.pass_at_2:.2%}, pass@1 {total.pass_at_1:.2%}, "
-        f"{sum(solved.seconds for _, solved in results) / len(tasks):.2f} CPU-s a task, "
-        f"{time.monotonic() - start:.0f} s of wall time; {len(confident)} confident, "
-        f"of which {sum(confident)} right at the first attempt, "
-        f"of {len(right)} right in all; {sum(bool(solved.failure) for _, solved in results)} failures",
-        flush=True,
-    )
-    return right
+    print(f"{name}, {budget}: {totals(results)}; {time.monotonic() - start:.0f} s of wall time", flush=True)
+    return [(task, solved) for task, solved in results if is_right(task, solved, 2)]
 
 
 @click.command(help=__doc__)

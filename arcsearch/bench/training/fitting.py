@@ -45,6 +45,13 @@ def fitted(programs: Programs, lessons: Lessons) -> Weights:
     return with_costs(order, programs)
 
 
+def fitted_without(tasks: Sequence[Task], programs: Programs, lessons: Lessons) -> Weights:
+    """Without these tasks' programs, their lessons and the variations made from them."""
+    held = {task.id for task in tasks}
+    others = {name: each for name, each in lessons.items() if held.isdisjoint((name, *name.split(JOINER)))}
+    return fitted({name: each for name, each in programs.items() if name not in held}, others)
+
+
 def encoded(made: Weights) -> bytes:
     """A line for each entry, so that two files can be compared."""
     sections = (
@@ -55,7 +62,7 @@ def encoded(made: Weights) -> bytes:
 
 
 @contextmanager
-def _handed_to_workers(given: Weights) -> Iterator[None]:
+def handed_to_workers(given: Weights) -> Iterator[None]:
     """A process reads its weights once, since every expression keeps its cost."""
     before = os.environ.get(VARIABLE, "")
     with TemporaryDirectory() as folder:
@@ -76,7 +83,7 @@ class Trainer(NamedTuple):
     def lessons(self, tasks: Sequence[Task], given: Weights | None = None) -> dict[str, Lesson]:
         """Unless others are given, the search has the programs' costs, and the order of the weights in use."""
         given = given or with_costs(weights(), self.programs)
-        with _handed_to_workers(given), closing(CallPool(min(self.jobs, len(tasks)), searched)) as pool:
+        with handed_to_workers(given), closing(CallPool(min(self.jobs, len(tasks)), searched)) as pool:
 
             def taught(task: Task) -> tuple[str, Lesson]:
                 lesson = pool.run(partial(searched, task.puzzle, self.steps), 60 + SLOWEST_STEP * self.steps)
@@ -92,11 +99,7 @@ class Trainer(NamedTuple):
         )
 
     def cross_validated(self, tasks: Sequence[Task], lessons: Lessons, folds: int) -> dict[str, Lesson]:
-        """Each task searched with weights that were fitted without its program, its lesson and their variations."""
         found: dict[str, Lesson] = {}
-        for fold in range(folds):
-            held = {task.id for task in tasks[fold::folds]}
-            programs = {name: each for name, each in self.programs.items() if name not in held}
-            others = {name: each for name, each in lessons.items() if held.isdisjoint((name, *name.split(JOINER)))}
-            found |= self.lessons(tasks[fold::folds], fitted(programs, others))
+        for held in (tasks[fold::folds] for fold in range(folds)):
+            found |= self.lessons(held, fitted_without(held, self.programs, lessons))
         return found
