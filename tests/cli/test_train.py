@@ -29,9 +29,20 @@ def test_the_search_runs_on_weights_from_a_users_programs(cli, mine):
     assert json.loads(solve_with("w.json").stdout)["programs"][0]["train_passed"] == 2
 
 
-def test_a_file_that_holds_no_weights_is_refused(cli):
-    ran = solve_with("mirror.json")
-    assert ran.returncode == 2 and "mirror.json, which is no file from `arcsearch train`" in ran.stderr
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("{}", "w.json, which is no file from `arcsearch train`"),
+        ('{"format": 1, "columns": []}', "w.json, which is no file from `arcsearch train`"),
+        ('{"format": 2, "networks": []}', "a newer arcsearch wrote it in format 2"),
+        (None, "ARCSEARCH_WEIGHTS: w.json: "),
+    ],
+)
+def test_a_file_that_holds_no_usable_weights_is_refused(cli, text, cause):
+    if text:
+        Path("w.json").write_text(text)
+    ran = solve_with("w.json")
+    assert ran.returncode == 2 and cause in ran.stderr
 
 
 def test_bad_input_is_refused_before_any_search(cli, mine):

@@ -57,8 +57,9 @@ def encoded(made: Weights) -> bytes:
     sections = (
         f'"{name}": {{\n' + ",\n".join(msgspec.json.encode({k: v})[1:-1].decode() for k, v in entries.items()) + "\n}"
         for name, entries in msgspec.structs.asdict(made).items()
+        if name != "format"
     )
-    return ("{\n" + ",\n".join(sections) + "\n}\n").encode()
+    return (f'{{\n"format": {made.format},\n' + ",\n".join(sections) + "\n}\n").encode()
 
 
 @contextmanager

@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -176,9 +177,10 @@ class Judge:
 
     def _attempt(self, fit: Fit, tidy: bool) -> Attempt | None:
         plain = self._plainer(fit.expr) if tidy else fit.expr
+        verified = cache(lambda text: verify(compile_program(text), self._puzzle))  # two ways may write one text
         for expr, eager in dict.fromkeys([(plain, True), (plain, False), (fit.expr, False)]):
             try:
-                attempt = verify(compile_program(presented(expr, eager)), self._puzzle)
+                attempt = verified(presented(expr, eager))
             except DslError:  # past a limit of the language
                 continue
             runs = all(each.grid is not None for each in attempt.test)

@@ -8,7 +8,10 @@ from pathlib import Path
 import msgspec
 
 from arcsearch.core.errors import InputError
+from arcsearch.core.files import read_text
+from arcsearch.core.journal import refuse_newer
 
+FORMAT = 1
 VARIABLE = "ARCSEARCH_WEIGHTS"  # names a file to use in place of the package's own
 BUILT_IN = Path(__file__).with_name("weights.json")
 
@@ -16,6 +19,7 @@ Signs = dict[str, float]
 
 
 class Weights(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    format: int = FORMAT
     words: dict[str, float] = {}  # the cost of each word
     contexts: dict[str, Signs] = {}  # by a primitive's parameter: what it adds to the cost of a word there
     schemas: dict[str, list[str]] = {}  # by type and by what they are about: those that several programs share
@@ -29,8 +33,11 @@ class Weights(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 def weights() -> Weights:
     path = Path(os.environ.get(VARIABLE) or BUILT_IN)
     try:
-        return msgspec.json.decode(path.read_text("utf-8-sig"), type=Weights)
-    except (OSError, ValueError) as error:
+        refuse_newer(path, text := read_text(path), FORMAT)
+        return msgspec.json.decode(text, type=Weights)
+    except InputError as error:
+        raise InputError(f"{VARIABLE}: {error}") from None
+    except ValueError as error:
         raise InputError(f"{VARIABLE} names {path}, which is no file from `arcsearch train`: {error}") from None
 
 
