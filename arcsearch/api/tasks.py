@@ -33,7 +33,7 @@ def load_all(source: TasksLike) -> dict[str, Task]:
 
     In files, a bad task among good ones gives a warning.
     """
-    if isinstance(source, Mapping) and not {"train", "test", "examples"} & source.keys():
+    if isinstance(source, Mapping) and _is_by_id(source):
         found = [_named(str(key), f"task {key}", each) for key, each in source.items()]
     else:
         is_one = isinstance(source, str | bytes | Mapping) or not isinstance(source, Iterable)
@@ -50,6 +50,11 @@ def load_all(source: TasksLike) -> dict[str, Task]:
     if not tasks:
         raise InputError("there are no tasks")
     return tasks
+
+
+def _is_by_id(given: Mapping[str, Any]) -> bool:
+    """Not where it is itself a task. But a loaded task may well be called `test`, after its file."""
+    return not {"train", "test", "examples"} & given.keys() or any(isinstance(each, Task) for each in given.values())
 
 
 def _from_files(specs: list[Any]) -> list[puzzle.Task]:

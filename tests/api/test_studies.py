@@ -155,6 +155,13 @@ def test_tasks_and_grids_are_made_from_python_values():
     assert (arcsearch.score(kaggle, TASKS).pass_at_2, arcsearch.score(kaggle, TASKS).missing) == (0.5, 1)
 
 
+@pytest.mark.parametrize("name", ["train", "test", "examples"])
+def test_a_task_may_be_called_as_a_part_of_one_is(name):
+    Path(f"{name}.json").write_text(json.dumps(TASK))
+    solutions = arcsearch.solve_all(arcsearch.load_all(f"{name}.json"), solver=flips, jobs=1)
+    assert (list(solutions), arcsearch.score(solutions).strict) == ([name], 1)
+
+
 CALLS = {
     arcsearch.Grid: {"rows": [[1]]},
     arcsearch.Task: {"task": None},
