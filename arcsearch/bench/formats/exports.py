@@ -10,7 +10,7 @@ import msgspec
 
 from arcsearch.bench.formats.spreadsheets import csv_text
 from arcsearch.bench.formats.submissions import check_destination, write_submission
-from arcsearch.bench.store.records import Rows, grid_of
+from arcsearch.bench.store.records import Column, Rows, grid_of
 from arcsearch.bench.store.run_folder import RunFolder, belongs_to_a_run
 from arcsearch.core.errors import InputError
 from arcsearch.core.files import display_name, failing_as, write_atomically
@@ -41,7 +41,7 @@ class Answers(NamedTuple):
         return sum(not any(map(any, answer.attempts)) for answer in self.by_task.values())
 
 
-def column_named(run: RunFolder, name: str | None) -> str:
+def _column_named(run: RunFolder, name: str | None) -> Column:
     names = [column.name for column in run.manifest.columns]
     if name is None and len(names) > 1:
         raise InputError(f"choose one of the run's solvers with --solver: {', '.join(names)}")
@@ -49,18 +49,17 @@ def column_named(run: RunFolder, name: str | None) -> str:
         raise InputError(
             f"the run has no solver named `{name}` (there are: {', '.join(names)}){did_you_mean(name, names)}"
         )
-    return name or names[0]
+    return run.manifest.columns[0 if name is None else names.index(name)]
 
 
 def column_answers(run: RunFolder, name: str | None) -> Answers:
-    name = column_named(run, name)
-    column = next(each for each in run.manifest.columns if each.name == name)
+    column = _column_named(run, name)
     by_task = {task.id: TaskAnswer([()] * len(task.test)) for task in run.tasks}
-    for task, result in run.results(name).items():
+    for task, result in run.results(column.name).items():
         if task in by_task and not result.unfinished:
             by_task[task] = TaskAnswer(result.attempts, result.usage, result.seconds)
     started = datetime.fromisoformat(run.manifest.starts[0].time) if run.manifest.starts else datetime.now(UTC)
-    return Answers(by_task, column.model or name, column.settings, started)
+    return Answers(by_task, column.model or column.name, column.settings, started)
 
 
 def write_answers(answers: Answers, out: Path, layout: str | None = None) -> None:

@@ -36,6 +36,11 @@ class Submission(msgspec.Struct, frozen=True):
     errors: list[InputError] = []  # files of a folder that could not be read
     grounds: dict[str, Grounds] = {}  # by task id, from `solve --json`
 
+    def warnings_in_brief(self) -> list[str]:
+        """The first, with the count of the others."""
+        more = f" (and {len(self.warnings) - 1:,} more like it)" if self.warnings[1:] else ""
+        return [first + more for first in self.warnings[:1]]
+
 
 def check_destination(path: Path) -> None:
     """Refuse a place that cannot be written, or a slip that would replace tasks or their answers."""

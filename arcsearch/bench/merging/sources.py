@@ -57,8 +57,7 @@ class Sources:
     def _file(self, path: str) -> Source:
         submission, name = read_submission(path), display_name(path)
         self.errors += submission.errors
-        if faults := submission.warnings:
-            self.warnings.append(faults[0] + (f" (and {len(faults) - 1:,} more like it)" if faults[1:] else ""))
+        self.warnings += submission.warnings_in_brief()
         for task, guesses in submission.guesses.items():
             if max(guesses, default=0) >= MAX_PAIRS:
                 raise InputError(f"{name}: task {task}: test inputs past the limit of {MAX_PAIRS:,}")

@@ -17,7 +17,7 @@ _RESULT_COLUMNS = (
 
 
 def results_csv(study: Study) -> str:
-    return csv_text(list(result_rows(study)))
+    return csv_text(result_rows(study))
 
 
 def result_rows(study: Study) -> Iterator[Sequence[object]]:

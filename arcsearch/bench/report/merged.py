@@ -1,17 +1,15 @@
 """A merge of a report's solvers, as one more solver."""
 
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from arcsearch.bench.merging.ballots import ballots, offers_in_column
 from arcsearch.bench.merging.vote import Merged, vote
 from arcsearch.bench.report.study import Entrant, Study
-from arcsearch.bench.store.records import Column, Result, StoredTask
+from arcsearch.bench.store.records import Column, Result, StoredTask, total_by_stage
 from arcsearch.core.documents import brief
 from arcsearch.core.errors import InputError
-from arcsearch.core.usage import Usage
 from arcsearch.llm.conversations.transcripts import Transcript
 
 
@@ -33,7 +31,7 @@ class MergedEntrant(Entrant):
             name: _result(
                 task,
                 vote({source: each[name] for source, each in cast.items()}, len(task.test)),
-                {each.name: each.results[name] for each in self.members},
+                [each.results[name] for each in self.members],
             )
             for name, task in tasks.items()
             if all(name in each for each in cast.values())
@@ -69,16 +67,13 @@ def with_merges(study: Study, merges: Sequence[str]) -> Study:
     return replace(study, entrants=entrants)
 
 
-def _result(task: StoredTask, merged: Merged, results: Mapping[str, Result]) -> Result:
-    candidates = [each for result in results.values() for each in result.candidates]
+def _result(task: StoredTask, merged: Merged, results: Sequence[Result]) -> Result:
+    candidates = [each for result in results for each in result.candidates]
     chosen = []
     for attempt in (0, 1):
         for index, grids in enumerate(merged.attempts):
             backers = [n for n, each in enumerate(candidates) if each.test[index].grid in grids[attempt : attempt + 1]]
             chosen += sorted(backers, key=lambda n: (candidates[n].copied, not candidates[n].fits))[:1]
-    usage: defaultdict[str, Usage] = defaultdict(Usage)
-    for stage, used in (each for result in results.values() for each in result.usage_by_stage.items()):
-        usage[stage] += used
     answers = zip(merged.attempts, task.test, strict=True)
     return Result(
         task.id,
@@ -87,6 +82,6 @@ def _result(task: StoredTask, merged: Merged, results: Mapping[str, Result]) -> 
         candidates=tuple(candidates),
         chosen=tuple(dict.fromkeys(chosen)),
         confidence=merged.confidence,
-        seconds=sum(each.seconds for each in results.values()),
-        usage_by_stage=dict(usage),
+        seconds=sum(each.seconds for each in results),
+        usage_by_stage=total_by_stage(results),
     )

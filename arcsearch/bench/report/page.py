@@ -19,7 +19,7 @@ from arcsearch.view.text import counted, printable
 _PLOT_WIDTH = 506  # points
 
 
-def report_page(study: Study, report: Report, width: float, *, conversations: bool = True) -> str:
+def report_page(study: Study, report: Report, width: float, *, conversations: bool) -> str:
     """`width` is that of the tables that it offers as LaTeX."""
     latex = partial(table_latex, width=width)
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)

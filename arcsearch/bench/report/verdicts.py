@@ -8,6 +8,7 @@ from arcsearch.bench.store.records import Column, Result
 Status = Literal["scored", "unscored", "unfinished", "absent"]
 Measure = Literal["pass_at_1", "pass_at_2", "strict", "train", "test", "train_and_test", "any_candidate"]
 MEASURES: tuple[Measure, ...] = get_args(Measure)
+HEADLINES: tuple[Measure, ...] = ("pass_at_1", "pass_at_2", "strict")
 LABELS: dict[Measure, str] = {
     "pass_at_1": "pass@1",
     "pass_at_2": "pass@2",

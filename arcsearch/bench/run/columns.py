@@ -95,8 +95,7 @@ class _Submission(Source):
         self._guesses, self.errors = submission.guesses, submission.errors
         self._require_some(self._guesses, tasks, "answer", "is it for another set?")
         self.warnings += (f"{recipe.name}: {each}" for each in mismatches(self._guesses, tasks))
-        if faults := submission.warnings:
-            self.warnings.append(faults[0] + (f" (and {len(faults) - 1:,} more like it)" if faults[1:] else ""))
+        self.warnings += submission.warnings_in_brief()
 
     def digest(self, task: Task) -> str:
         return _digest(self._result(task).attempts)

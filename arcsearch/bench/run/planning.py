@@ -10,14 +10,13 @@ from arcsearch.bench.run.columns import source_of
 from arcsearch.bench.run.recipes import Recipe, import_recipe, named, solver_recipes
 from arcsearch.bench.run.runner import Plan, with_own_cache
 from arcsearch.bench.run.variants import with_variants
-from arcsearch.bench.store.records import Kind
+from arcsearch.bench.store.records import IMPORTS
 from arcsearch.core.errors import InputError
 from arcsearch.core.puzzle import Task
 from arcsearch.search.context import Context
 from arcsearch.search.extensions import Extension, using
 
 RUN_OPTIONS = ("tasks", "out", "sample", "seed", "ids", "variant", "jobs", "scheduler", "max_cost", "token_budget")
-IMPORTS: tuple[Kind, ...] = ("submission", "programs")
 _READ_BY_THE_CALLER = ("seconds", "steps", "without", "sketch", "plugin", "helpers")
 _CAPS = ("max_cost", "token_budget")
 

@@ -4,6 +4,7 @@ These are stored files: a new field needs a default, and any other change a new 
 """
 
 import re
+from collections.abc import Iterable
 from typing import Any, Literal, Self, TypeAlias
 
 import msgspec
@@ -20,6 +21,8 @@ FORMAT = 1
 
 Kind: TypeAlias = Literal["search", "model", "replies", "submission", "programs", "merge"]  # only a report merges
 Rows: TypeAlias = str  # a grid as `012|345`, which is far quicker to read back than nested lists
+
+IMPORTS: tuple[Kind, ...] = ("submission", "programs")  # made elsewhere, at a cost that is not known
 
 
 def rows_of(grid: Grid) -> Rows:
@@ -153,3 +156,11 @@ class Result(msgspec.Struct, frozen=True):
     @property
     def usage(self) -> Usage:
         return sum(self.usage_by_stage.values(), Usage())
+
+
+def total_by_stage(results: Iterable[Result]) -> dict[str, Usage]:
+    stages: dict[str, Usage] = {}
+    for result in results:
+        for stage, used in result.usage_by_stage.items():
+            stages[stage] = stages.get(stage, Usage()) + used
+    return stages

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 import msgspec
 
 from arcsearch.bench.report.figures.statistics import ratio
-from arcsearch.bench.store.records import Result
+from arcsearch.bench.store.records import Result, total_by_stage
 from arcsearch.core.usage import Usage
 
 
@@ -38,10 +38,7 @@ def benefit_cost_ratio(solved: int, tasks: int, dollars: float | None) -> float 
 
 
 def cost(scored: Sequence[Result], solved: int, others: Iterable[Result], *, timed: bool) -> Cost:
-    stages: dict[str, Usage] = {}
-    for result in scored:
-        for stage, used in result.usage_by_stage.items():
-            stages[stage] = stages.get(stage, Usage()) + used
+    stages = total_by_stage(scored)
     usage = sum(stages.values(), Usage())
     steps = [result.steps for result in scored if result.steps is not None]
     return Cost(

@@ -7,9 +7,7 @@ from matplotlib.figure import Figure
 
 from arcsearch.bench.report.figures.statistics import Share
 from arcsearch.bench.report.plots.canvas import Canvas, dots, finish_rows
-from arcsearch.bench.report.verdicts import LABELS, Measure
-
-HEADLINES: tuple[Measure, ...] = ("pass_at_1", "pass_at_2", "strict")
+from arcsearch.bench.report.verdicts import HEADLINES, LABELS
 
 
 def scores(canvas: Canvas) -> Figure:

@@ -6,7 +6,7 @@ from arcsearch.bench.report.cells import MISSING, Table, interval, p_value, perc
 from arcsearch.bench.report.figures.coverage import Coverage
 from arcsearch.bench.report.figures.statistics import Share
 from arcsearch.bench.report.figures.summary import Report
-from arcsearch.bench.report.verdicts import LABELS, Measure
+from arcsearch.bench.report.verdicts import HEADLINES, LABELS, Measure
 from arcsearch.view.text import counted
 
 MEANINGS: dict[Measure, str] = {
@@ -28,7 +28,7 @@ def solved_note(report: Report) -> str:
 
 def score_tables(report: Report) -> Iterator[Table]:
     note = "pass@1 and pass@2 give part credit for each test input; strict needs them all, in two attempts."
-    yield _shares(report, "scores", "Scores", note, ("pass_at_1", "pass_at_2", "strict"))
+    yield _shares(report, "scores", "Scores", note, HEADLINES)
     note = f"Training: {MEANINGS['train']}. Test: {MEANINGS['test']}. Any candidate: {MEANINGS['any_candidate']}."
     measures: tuple[Measure, ...] = ("train", "test", "train_and_test", "any_candidate")
     yield _shares(report, "accuracy", "Accuracy on training and test pairs", note, measures)

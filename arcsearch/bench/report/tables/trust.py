@@ -6,7 +6,7 @@ from arcsearch.bench.report.cells import MISSING, Table, interval, p_value, perc
 from arcsearch.bench.report.figures.statistics import Share
 from arcsearch.bench.report.figures.summary import Report
 from arcsearch.bench.report.tables.scores import MEANINGS, solved_note
-from arcsearch.bench.report.verdicts import LABELS
+from arcsearch.bench.report.verdicts import HEADLINES, LABELS
 from arcsearch.search.ranking import CONFIDENT
 
 RIGHT_NOTE = f"An answer is right when {MEANINGS['test']}."
@@ -65,7 +65,7 @@ def stability_tables(report: Report) -> Iterator[Table]:
             )
             for name, each in report.repeats.items()
             for measure, spread in each.spread.items()
-            if measure in ("pass_at_1", "pass_at_2", "strict", report.solved_by)
+            if measure in (*HEADLINES, report.solved_by)
         ],
         labels=2,
     )

@@ -9,10 +9,10 @@ from arcsearch.bench.report.figures.candidates import Step
 from arcsearch.bench.report.figures.costs import benefit_cost_ratio
 from arcsearch.bench.report.figures.statistics import ratio
 from arcsearch.bench.report.figures.summary import Report, SolverSummary
+from arcsearch.bench.store.records import IMPORTS
 
 _MOST_STEPS = 13
 _COMMONEST = 12
-_IMPORTED = ("submission", "programs")  # what these cost to make is not known
 _ERRORS_NOTE = (
     "A program counts once for each grid of its task. Passed: tasks where one candidate passes every pair. "
     "Execution ratio: executions / processed. Trial ratio: (loaded - executions) / passed."
@@ -82,7 +82,7 @@ def _error_rows(steps: Sequence[Step]) -> list[Sequence[str]]:
 
 
 def cost_tables(report: Report) -> Iterator[Table]:
-    costs = {name: solver.cost for name, solver in report.solvers.items() if solver.column.kind not in _IMPORTED}
+    costs = {name: solver.cost for name, solver in report.solvers.items() if solver.column.kind not in IMPORTS}
     yield Table(
         "costs",
         "Cost",
