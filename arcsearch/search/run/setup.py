@@ -85,9 +85,10 @@ def model_run(
             most = min(max(map(len, recorded), default=1), MOST_SAMPLES)
             # One at once, or the replies would go to the requests in no fixed order.
             guidance = replace(guidance, samples=guidance.samples or most, at_once=1)
-            solver, models = while_replies_last(solver), [RecordedModel(each) for each in recorded]
+            models = [RecordedModel(each) for each in recorded]
         _require_workable(solver, context, guidance)
         solver = with_review(solver) if guidance.of(Switches).review else solver
+        solver = solver if recorded is None else while_replies_last(solver)
         language = guidance.style.language if solver.writes_code else None
         verifier = Verifier(
             dsl_workers=checkers if language == "dsl" else 0, python=language == "python", unconfined=options.unconfined
