@@ -131,7 +131,8 @@ def classify(status: int, body: object, headers: Mapping[str, str] | None = None
     headers = {
         name.lower(): str(value) for name, value in {**_fields(metadata.get("headers")), **(headers or {})}.items()
     }
-    wait = asked_wait(headers, error) or asked_wait({}, upstream)
+    if (wait := asked_wait(headers, error)) is None:
+        wait = asked_wait({}, upstream)
     wording = _wording(error) or _wording(upstream) or _Wording("")
 
     kind = _by_fields(error, codes)

@@ -159,7 +159,7 @@ def _received(chunks: Iterator[bytes], deadline: float) -> Iterator[bytes]:
         try:
             chunk = next(chunks, None)
         except Exception as error:  # the HTTP library's own errors, which the packages pass on unwrapped
-            raise Fault("passing", f"the stream broke: {error or type(error).__name__}") from None
+            raise Fault("passing", f"the stream broke: {str(error) or type(error).__name__}") from None
         if chunk is None:
             return
         size += len(chunk)

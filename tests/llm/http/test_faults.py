@@ -1,6 +1,7 @@
 """An endpoint's failure is tried again or raised, and never passes for a reply."""
 
 import logging
+import math
 import threading
 import time
 from email.utils import formatdate
@@ -10,7 +11,8 @@ import pytest
 
 from arcsearch.llm import endpoint
 from arcsearch.llm.client import Client
-from arcsearch.llm.http.faults import classify
+from arcsearch.llm.http.faults import Fault, classify
+from arcsearch.llm.http.transport import _received
 from arcsearch.llm.messages import ContextOverflow, EndpointError, EndpointRefused, Message, Request, ask
 from tests.llm.server import BAD_KEY, NO_QUOTA, OVERFLOW, Fail, Hang, Raw, Say, ScriptedServer
 
@@ -112,6 +114,21 @@ def test_the_forms_of_retry_after():
     assert classify(429, "", {"retry-after-ms": "1500"}).retry_after == 1.5
     assert 500 < classify(429, "", {"retry-after": formatdate(time.time() + 1000, usegmt=True)}).retry_after <= 1000
     assert classify(429, "", {"retry-after": "soon"}).retry_after is None
+
+
+@pytest.mark.parametrize("wait", ["0", formatdate(0, usegmt=True)])
+def test_a_wait_that_is_already_over_is_not_a_spent_quota(wait):
+    fault = classify(402, "", {"retry-after": wait})
+    assert (fault.kind, fault.retry_after) == ("passing", 0)
+
+
+def test_a_stream_that_breaks_without_a_message_names_the_error():
+    def chunks():
+        yield b"data:"
+        raise ConnectionResetError
+
+    with pytest.raises(Fault, match=r"the stream broke: ConnectionResetError$"):
+        list(_received(chunks(), math.inf))
 
 
 def test_geminis_rate_limit_is_not_a_spent_quota():
