@@ -6,7 +6,6 @@ from textwrap import shorten
 
 from msgspec.structs import replace
 
-from arcsearch.core.puzzle import Puzzle
 from arcsearch.llm.messages import Request, ask
 from arcsearch.llm.parsing.code import extract_either
 from arcsearch.llm.parsing.verdicts import explanation_in
@@ -18,7 +17,7 @@ from arcsearch.search.guided import jobs
 from arcsearch.search.guided.author import Author
 from arcsearch.search.guided.ballots import UNSTATED, ballot, is_verified
 from arcsearch.search.guided.inquiry import Inquiry, checked
-from arcsearch.search.guided.literals import copies_outputs
+from arcsearch.search.guided.literals import with_copied
 from arcsearch.search.ranking import prediction
 from arcsearch.search.records import Attempt, Program, error_text
 
@@ -95,12 +94,8 @@ def _repairs(inquiry: Inquiry, written: Attempt) -> list[Attempt]:
     if not inquiry.uses("repair") or not is_readable or written.fits or written.copied:
         return []
     found = jobs.finished(written, inquiry.puzzle, inquiry.context)
-    flagged = (replace(each, copied=_copies(each, inquiry.puzzle)) for each in found)
+    flagged = (with_copied(each, inquiry.puzzle) for each in found)
     return sorted(flagged, key=lambda each: (each.wrong_cells, -each.confidence))
-
-
-def _copies(attempt: Attempt, puzzle: Puzzle) -> bool:
-    return attempt.train_passed > 0 and copies_outputs(attempt.program, puzzle)
 
 
 def _distance(attempt: Attempt) -> tuple[bool, int]:

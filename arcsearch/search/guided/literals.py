@@ -4,14 +4,20 @@ import ast
 import re
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from arcsearch.core.grid import COLOR_NAMES
 from arcsearch.core.puzzle import Puzzle
 from arcsearch.llm.parsing.python import live_statements, parse_python
-from arcsearch.search.records import Program
+from arcsearch.search.records import Attempt, Program
 
 _FEWEST_CELLS = 4  # a smaller output could be any constant
 _DSL_LITERAL = re.compile(rf'\[(?:[\[\]\s,"\d./]|{"|".join(COLOR_NAMES)})+|"[\d./]+"')
 _DIGITS_ONLY = re.compile(r"[\d\s,;/|\[\]()]+")
+
+
+def with_copied(attempt: Attempt, puzzle: Puzzle) -> Attempt:
+    return replace(attempt, copied=attempt.train_passed > 0 and copies_outputs(attempt.program, puzzle))
 
 
 def copies_outputs(program: Program, puzzle: Puzzle) -> bool:

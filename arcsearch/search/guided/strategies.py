@@ -32,9 +32,9 @@ def sample(form: Form, author: Author, iterations: range, at_once: int = 1) -> I
     return map_on_threads(draw, takewhile(lambda _: not found.is_set(), iterations), at_once)
 
 
-def refine(form: Form, author: Author, iterations: range, start: Attempt | None = None) -> Iterator[Attempt]:
-    """Each solution corrects the one before, until one fits. `start` is a miss to begin from."""
-    latest = start
+def refine(form: Form, author: Author, iterations: range) -> Iterator[Attempt]:
+    """Each solution corrects the one before, until one fits."""
+    latest: Attempt | None = None
     for number in iterations:
         turn = Turn(number, number == iterations[-1])
         try:

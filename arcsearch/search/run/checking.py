@@ -14,8 +14,8 @@ from arcsearch.core.limits import MAX_SECONDS
 from arcsearch.core.puzzle import Puzzle
 from arcsearch.dsl.additions.helpers import standalone_source
 from arcsearch.llm.parsing.python import parse_python
-from arcsearch.sandbox import Failure, Limits, Origin, Run, Sandbox
-from arcsearch.search.guided.literals import copies_outputs
+from arcsearch.sandbox import Failure, Origin, Run, Sandbox
+from arcsearch.search.guided.literals import with_copied
 from arcsearch.search.protocol import WorkerLost
 from arcsearch.search.records import Attempt, Outcome, Program
 from arcsearch.search.run.pool import CallPool
@@ -34,15 +34,9 @@ class Verifier(Closing):
     """
 
     def __init__(
-        self,
-        workers: int | None = None,
-        *,
-        dsl_workers: int = 0,
-        python: bool = False,
-        unconfined: bool = False,
-        limits: Limits | None = None,
+        self, workers: int | None = None, *, dsl_workers: int = 0, python: bool = False, unconfined: bool = False
     ) -> None:
-        self._new_sandbox = partial(Sandbox, workers, limits, unconfined=unconfined)
+        self._new_sandbox = partial(Sandbox, workers, unconfined=unconfined)
         self._sandbox = self._new_sandbox() if python else None
         self._dsl = CallPool(dsl_workers, verify_source)  # now, so that they warm up during the first request
         self._lock = threading.Lock()
@@ -79,7 +73,7 @@ class Verifier(Closing):
             if not best.fits:
                 other = _judged(program, puzzle, sandbox.run(program.source, grids, form, origin))
                 best = other if other.train_passed > best.train_passed else best
-        return _with_copied(best, puzzle), run.failed_import
+        return with_copied(best, puzzle), run.failed_import
 
     def close(self) -> None:
         self._dsl.close()
@@ -89,7 +83,7 @@ class Verifier(Closing):
     def _run(self, program: Program, puzzle: Puzzle) -> Attempt:
         if program.language == "python":
             return self.check_file(program, puzzle)[0]
-        return _with_copied(self._run_dsl(program, puzzle), puzzle)
+        return with_copied(self._run_dsl(program, puzzle), puzzle)
 
     def _run_dsl(self, program: Program, puzzle: Puzzle) -> Attempt:
         try:
@@ -97,10 +91,6 @@ class Verifier(Closing):
         except WorkerLost as loss:
             failure = Outcome(None, str(loss), "Crash")
             return judge(program, puzzle, [failure] * len(puzzle.train), [failure] * len(puzzle.test))
-
-
-def _with_copied(attempt: Attempt, puzzle: Puzzle) -> Attempt:
-    return replace(attempt, copied=attempt.train_passed > 0 and copies_outputs(attempt.program, puzzle))
 
 
 def _judged(program: Program, puzzle: Puzzle, run: Run) -> Attempt:

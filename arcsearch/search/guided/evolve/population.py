@@ -51,7 +51,7 @@ class Population:
 
     def draw(self, count: int) -> list[Draft]:
         """So many different parents, or as many as there are."""
-        left = dict(zip(self.members, self.weights(), strict=True)) if self.members else {}
+        left = dict(zip(self.members, self.weights(), strict=True))
         drawn: list[Draft] = []
         while left and len(drawn) < count:
             (parent,) = self.chance.choices(list(left), list(left.values()))
