@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import arcsearch
+from arcsearch.cli.status import OutputClosed
 from arcsearch.sandbox import Confinement
 from tests.llm.server import BAD_KEY, NO_QUOTA, Fail, ScriptedServer
 from tests.search.guided.stage import ANSWER, SOURCES, code, shows
@@ -75,6 +76,18 @@ def test_a_spent_budget_is_a_warning(cli):
     with ScriptedServer() as server:
         ran = cli("solve", "mirror.json", *at(server), "--solver", "grid", "--token-budget", 5)
     assert (ran.status, server.requests, ran.out) == (0, [], "mirror  not answered\n")
+    assert "warning:" in ran.err
+
+
+def test_a_run_with_out_outlives_its_reader_also_at_an_unanswered_task(cli, monkeypatch):
+    def closed(text):
+        raise OutputClosed
+
+    monkeypatch.setattr("arcsearch.cli.output.write", closed)
+    with ScriptedServer() as server:
+        ran = cli("solve", "mirror.json", *at(server), "--solver", "grid", "--token-budget", 5, "--out", "s.json")
+    assert ran.status == 0
+    assert "Wrote s.json" in ran.err
     assert "warning:" in ran.err
 
 

@@ -165,15 +165,14 @@ class _Printer:
 
     def _print(self, index: int) -> None:
         task, solved = self._tasks[index], self._batch.result(index)
-        if solved.halt:  # the cause is told once, at the end, for all the tasks that share it
-            if not (solved.exchanges or solved.candidates or self._as_json):
-                show([Text(f"{one_line(task.id)}  not answered", "yellow")])
-                return
-        elif solved.failure and solved.failure != NOT_REACHED:
+        # The cause of a halt is told once, at the end, for all the tasks that share it.
+        if solved.failure and solved.failure != NOT_REACHED and not solved.halt:
             warn(f"{one_line(task.id)}: {solved.failure}; its answer is the best found until then")
         try:
             if self._as_json:
                 write_json(_record(task, solved, explain=self._explain))
+            elif solved.halt and not (solved.exchanges or solved.candidates):
+                show([Text(f"{one_line(task.id)}  not answered", "yellow")])
             else:
                 show(_in_full(task, solved) if len(self._tasks) == 1 else _in_brief(task, solved))
                 if self._explain:
