@@ -3,10 +3,12 @@
 import os
 import time
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import NoReturn
 
 from arcsearch.cli.output import complain, console, note
 from arcsearch.cli.status import Status
+from arcsearch.core.documents import JSON_SUFFIXES, files_below
 from arcsearch.core.errors import InputError
 
 _POLL_SECONDS = 0.2
@@ -28,7 +30,8 @@ def watch_files(paths: Sequence[str], once: Callable[[], Status], *, clear: bool
 
 
 def _stamps(paths: Sequence[str]) -> list[tuple[int, int, int] | None]:
-    return [_stamp(path) for path in paths]
+    below = [file for path in paths if os.path.isdir(path) for file in files_below(Path(path), JSON_SUFFIXES)[0]]
+    return [_stamp(path) for path in (*paths, *map(str, below))]
 
 
 def _stamp(path: str) -> tuple[int, int, int] | None:

@@ -145,3 +145,17 @@ def test_watch_outlives_mistakes_and_runs_after_each_save(cli, monkeypatch):
     ran = run(cli, "flip(input,", "--watch")
     assert (ran.status, ran.out.splitlines()[-2]) == (130, "mirror  fits 2 of 2  test: right")
     assert ran.err.count("Watching") == 3
+
+
+def test_watch_sees_a_task_saved_in_a_folder(cli, monkeypatch):
+    Path("tasks").mkdir()
+    task = Path("mirror.json").rename("tasks/mirror.json")
+    Path("p.arc").write_text("flip(input, horizontal)")
+
+    def edits():
+        yield task.write_text(task.read_text() + "\n")
+        raise KeyboardInterrupt
+
+    saves = edits()
+    monkeypatch.setattr(time, "sleep", lambda _: next(saves))
+    assert cli("run", "p.arc", "tasks", "--watch").out.count("fits 2 of 2") == 2
