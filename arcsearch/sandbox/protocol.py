@@ -58,11 +58,6 @@ def encode_line(message: object) -> bytes:
     return msgspec.json.encode(message) + b"\n"
 
 
-def encodable(text: str) -> str:
-    """Without lone surrogates, which JSON in UTF-8 cannot carry."""
-    return text.encode(errors="replace").decode()
-
-
 def read_answer(message: bytes) -> Answer:
     try:
         answer = msgspec.json.decode(message, type=Answer)

@@ -10,7 +10,7 @@ import click
 from arcsearch.cli.arguments.help import Command
 from arcsearch.cli.arguments.options import option
 from arcsearch.cli.status import Status
-from arcsearch.core.machine import MAX_SEARCH_STEPS
+from arcsearch.core.machine import MAX_JOBS, MAX_SEARCH_STEPS
 
 _NOT_SHARED = ("specs", "solver", "out", "as_json", "explain", "conversations", "deadline")
 _REPEATABLE = ("model", "language")
@@ -140,7 +140,7 @@ def merge(paths: tuple[str, ...], **options: Any) -> Status:
     metavar="N",
     help="The search's work for each task.",
 )
-@option("--jobs", type=click.IntRange(1, 1024), metavar="N", help="Tasks at a time.  [default: all cores]")
+@option("--jobs", type=click.IntRange(1, MAX_JOBS), metavar="N", help="Tasks at a time.  [default: all cores]")
 @option(
     "--folds", type=click.IntRange(2), metavar="N", help="Then give a cross-validated score, which doubles the time."
 )

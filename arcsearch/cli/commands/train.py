@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from arcsearch.bench.scoring import has_answers
 from arcsearch.bench.training.fitting import Lessons, Trainer, encoded, fitted
 from arcsearch.bench.training.variations import practice
 from arcsearch.cli.output import note, write
@@ -37,7 +38,7 @@ def train_weights(
     tasks, status = good_tasks(specs)
     if status := max(status, for_each_program(folders or [str(library.FOLDER)], read)):
         return status
-    if unanswered := [task.id for task in tasks if any(each is None for each in task.answers)]:
+    if unanswered := [task.id for task in tasks if not has_answers(task)]:
         raise InputError(f"{unanswered[0]}: training needs the test outputs, and this task lacks one")
     if folds and folds > len(tasks):
         raise InputError(f"--folds {folds} needs at least as many tasks")

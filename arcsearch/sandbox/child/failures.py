@@ -4,7 +4,8 @@ import os
 import re
 import traceback
 
-from arcsearch.sandbox.protocol import MAX_ERROR_CHARACTERS, encodable
+from arcsearch.core.documents import encodable
+from arcsearch.sandbox.protocol import MAX_ERROR_CHARACTERS
 from arcsearch.sandbox.records import Failure
 
 FILENAME = "<program>"

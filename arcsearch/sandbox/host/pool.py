@@ -8,12 +8,13 @@ import msgspec
 
 from arcsearch.core.cells import read_grid
 from arcsearch.core.closing import Closing
+from arcsearch.core.documents import encodable
 from arcsearch.core.errors import InputError
 from arcsearch.core.grid import Grid
 from arcsearch.core.machine import usable_cores
 from arcsearch.sandbox.host.connection import Connection
 from arcsearch.sandbox.host.support import require_confinement
-from arcsearch.sandbox.protocol import Answer, ProgramCall, Reply, Request, encodable, read_answer
+from arcsearch.sandbox.protocol import Answer, ProgramCall, Reply, Request, read_answer
 from arcsearch.sandbox.records import Convention, Failure, Limits, Origin, Run, SandboxError
 
 # The limit is on CPU time, so that a busy machine does not change results. The clock is for programs that sleep.

@@ -7,10 +7,11 @@ from collections.abc import Mapping
 import msgspec
 
 from arcsearch.core.closing import Closing
+from arcsearch.core.documents import encodable
 from arcsearch.core.extras import install_command
 from arcsearch.sandbox.host.connection import Connection
 from arcsearch.sandbox.host.support import require_confinement
-from arcsearch.sandbox.protocol import Request, encodable, read_answer
+from arcsearch.sandbox.protocol import Request, read_answer
 from arcsearch.sandbox.records import MIB, Failure, Limits, SandboxError
 
 SESSION_LIMITS = Limits(
