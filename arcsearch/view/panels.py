@@ -38,9 +38,9 @@ def mask_panel(name: str, mask: Mask, ink: int = ON) -> Panel:
     return Panel(name, np.where(mask, ink, OFF).astype(np.int8))
 
 
-def comparison(expected: Grid, actual: Grid, name: str = "actual") -> list[Panel]:
+def comparison(expected: Grid, actual: Grid) -> list[Panel]:
     """Expected and actual, and the cells that differ if the sizes agree."""
-    panels = [grid_panel("expected", expected), grid_panel(name, actual)]
+    panels = [grid_panel("expected", expected), grid_panel("actual", actual)]
     if expected.shape == actual.shape and (wrong := expected != actual).any():
         panels.append(mask_panel("difference", wrong, WRONG))
     return panels

@@ -146,9 +146,9 @@ def _words(value: Any, type_: Type) -> str | None:
     return None if value is None else describe(value, type_)
 
 
-def probe_record(expression: Expression, found: Probe, most_cells: int = MOST_CELLS) -> dict[str, object]:
-    """The values share `most_cells`."""
-    share = most_cells // max(1, len(found.sightings))
+def probe_record(expression: Expression, found: Probe) -> dict[str, object]:
+    """The values share `MOST_CELLS`."""
+    share = MOST_CELLS // max(1, len(found.sightings))
     values = [
         value_record(each.value, expression.type, share)
         | {"number": each.number, "within": list(map(frame_record, each.frames))}

@@ -49,9 +49,7 @@ class Shown(NamedTuple):
         return bool(self.trace or self.pair or self.opened or self.at)
 
 
-def run_program(
-    path: str, specs: Sequence[str], shown: Shown, *, unconfined: bool = False, function: str | None = None
-) -> Status:
+def run_program(path: str, specs: Sequence[str], shown: Shown, *, unconfined: bool, function: str | None) -> Status:
     text = read_source(path)
     language, source = read_pasted(text, os.path.splitext(path)[1].lower())
     name = display_name(path) if source == text else f"the program in {display_name(path)}"

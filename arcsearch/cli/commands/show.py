@@ -20,7 +20,7 @@ from arcsearch.view.terminal import PanelRow
 from arcsearch.view.text import one_line
 
 
-def show_tasks(specs: Sequence[str], abstraction: str | None, out: Path | None, *, program: bool = False) -> Status:
+def show_tasks(specs: Sequence[str], abstraction: str | None, out: Path | None, *, program: bool) -> Status:
     if program and (abstraction or out):
         raise InputError("--program prints text, and goes with neither --abstraction nor --out")
     if out and out.suffix.lower() not in (".svg", ".png", ".pdf"):
