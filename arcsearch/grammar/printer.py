@@ -60,7 +60,7 @@ def _commented(statement: t.Let | t.Expr, pending: list[Comment], following: t.N
             part.after = "  " + pending.pop(0).text
     if isinstance(value, t.Pipe) and (any(p.before for p in parts[1:]) or any(p.after for p in parts[:-1])):
         head = _layout(value.head, "", len(prefix), _PIPE + 1)
-        lines = [*parts[0].before, prefix + head + parts[0].after]
+        lines = [*parts[0].before, (prefix + head if prefix or first else _guard_sign(head)) + parts[0].after]
         for part, stage in zip(parts[1:], value.stages, strict=True):
             lines += [INDENT + note for note in part.before]
             lines.append(_stage(stage, INDENT) + part.after)

@@ -125,3 +125,9 @@ def test_formatting_never_gives_a_program_too_large_to_read_back():
 )
 def test_brackets_operators_whose_order_a_reader_could_doubt(source, shown):
     assert format_source(source) == shown + "\n"
+
+
+def test_a_commented_pipeline_that_opens_with_a_minus_stays_apart_from_the_definition_above():
+    source = "let n = (-2, -2);\n-n  # the size\n  |> blank(red)\n"
+    assert format_source(source) == "let n = (-2, -2)\n(-n)  # the size\n  |> blank(red)\n"
+    assert parse(format_source(source)) == parse(source)
