@@ -49,12 +49,17 @@ def _table_file(grammar: str) -> str | None:
     return None
 
 
+def as_typed(source: str) -> str:
+    """With plain spaces and quotes for pasted ones, one for one so that columns hold."""
+    return with_plain_spaces(source).translate(_CURLY_QUOTES)
+
+
 def parse(source: str) -> t.Block:
     """Parse a whole program, or raise `DslError`."""
     if len(source.encode("utf-8", "replace")) > MAX_PROGRAM_BYTES:
         raise LimitError(f"the program is larger than the limit of {MAX_PROGRAM_BYTES // 1024} KB", t.NOWHERE)
     try:
-        parsed = lark_parser().parse(with_plain_spaces(source).translate(_CURLY_QUOTES))
+        parsed = lark_parser().parse(as_typed(source))
     except UnexpectedCharacters as error:
         raise diagnosis.unexpected_character(source, error.pos_in_stream or 0) from None
     except UnexpectedToken as error:

@@ -5,9 +5,8 @@ from contextlib import suppress
 from lark import Token, UnexpectedInput
 from lark.parsers.lalr_interactive_parser import InteractiveParser
 
-from arcsearch.core.files import with_plain_spaces
 from arcsearch.core.limits import MAX_NESTING
-from arcsearch.grammar.parser import lark_parser
+from arcsearch.grammar.parser import as_typed, lark_parser
 
 # By preference, and named as in the grammar.
 _ENDINGS = {"RPAR": ")", "RSQB": "]", "RBRACE": "}", "THEN": "then", "ELSE": "else", "QMARK": "?", "COLON": ":"}
@@ -34,7 +33,7 @@ def finished(beginning: str) -> str | None:
 
 
 def _after(beginning: str) -> InteractiveParser | None:
-    parser = lark_parser().parse_interactive(with_plain_spaces(beginning))
+    parser = lark_parser().parse_interactive(as_typed(beginning))
     with suppress(UnexpectedInput):
         parser.exhaust_lexer()
         return parser
