@@ -10,6 +10,7 @@ from arcsearch.dsl.expressions.expr import Expr, Form
 from arcsearch.dsl.expressions.lowering import call
 from arcsearch.dsl.table import CONSTANTS
 from arcsearch.dsl.types import Type
+from arcsearch.dsl.values import table_items
 from arcsearch.grammar import tree as t
 
 _NAMES = {e.named(name): name for name in CONSTANTS}
@@ -39,7 +40,7 @@ def spelled(value: Any, type_: Type) -> Expr:
             return call(t.TUPLE, *map(spelled, value, type_.arguments))
         case "Table":
             keys, values = type_.arguments
-            return e.table({spelled(_unkeyed(key, keys), keys): spelled(each, values) for key, each in value.items()})
+            return e.table({spelled(key, keys): spelled(each, values) for key, each in table_items(value, type_)})
         case "Mask":
             return call("cells", e.named("blue"), e.literal(value.astype(np.int8), types.GRID))
         case "Shape":
@@ -52,13 +53,6 @@ def spelled(value: Any, type_: Type) -> Expr:
     if type_ not in (types.INT, types.VECTOR, types.GRID) and not constant_name(expr):
         raise ValueError(f"the language has no way to write the {type_} {value!r}")
     return expr
-
-
-def _unkeyed(key: Any, type_: Type) -> Any:
-    """The value that a table's key stands for."""
-    if type_ in (types.GRID, types.MASK):
-        return np.frombuffer(key[1], np.int8 if type_ == types.GRID else bool).reshape(key[0])
-    return tuple([_unkeyed(each, type_.arguments[0]) for each in key]) if type_.name == "List" else key
 
 
 def _number(value: int) -> t.Expr:

@@ -75,6 +75,7 @@ def test_writes_as_a_person_does(source):
         (grid("1./23"), t.GRID, '"1./23"'),
         ({1: 2, 3: -1}, t.Type("Table", (t.INT, t.COLOR)), "{1: red, 3: clear}"),
         ({key(grid("12")): True}, t.Type("Table", (t.GRID, t.BOOL)), '{"12": true}'),
+        ({key((grid("12"), 2)): 1}, t.Type("Table", (t.tuple_of(t.GRID, t.COLOR), t.INT)), '{("12", red): 1}'),
         (np.array([[True, False]]), t.MASK, 'cells(blue, "10")'),
     ],
 )
