@@ -12,7 +12,6 @@ from arcsearch.dsl.types import Bindings, Type
 from arcsearch.grammar import tree
 from arcsearch.grammar.errors import DslError, did_you_mean
 
-_WORD_OPERATORS = ("and", "or", "not", "in")
 # A name that is both a value and a function is the value wherever that fits, so a new primitive cannot take it over.
 _AS_FUNCTION = 100
 
@@ -119,7 +118,7 @@ def _misfit_error(name: str, given: Given, parameters: Sequence[Parameter]) -> D
     subject = f"`{name}`"
     if given.piped:
         subject = f"from the left of `|>`, {subject}"
-    elif name.isidentifier() and len({each.name for each in parameters}) == 1 and name not in _WORD_OPERATORS:
+    elif name.isidentifier() and len({each.name for each in parameters}) == 1 and name not in tree.WORD_OPERATORS:
         subject = f"for `{parameters[0].name}`, {subject}"
     return type_error([each.type for each in parameters], given.found, given.node, subject)
 

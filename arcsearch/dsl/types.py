@@ -93,6 +93,10 @@ def is_concrete(type_: Type) -> bool:
     return type_.name not in VARIABLES and all(map(is_concrete, type_.arguments))
 
 
+def variables_in(type_: Type) -> set[str]:
+    return {type_.name} if type_.name in VARIABLES else set().union(*map(variables_in, type_.arguments))
+
+
 def unify(pattern: Type, found: Type, bindings: Bindings) -> bool:
     """Whether `found` is exactly `pattern`, binding the pattern's variables on the way."""
     if pattern.name in VARIABLES:

@@ -19,6 +19,7 @@ class Span(NamedTuple):
 NOWHERE = Span(1, 1, 1, 1)
 TUPLE = "(,)"  # the operator that makes a vector or a tuple, and the name of a tuple's type
 
+WORD_OPERATORS = ("and", "or", "not", "in")
 Pattern: TypeAlias = "str | tuple[Pattern, ...]"  # a name, or a pattern for each part of a tuple
 
 

@@ -32,7 +32,7 @@ def checked_signature(given: str) -> str:
         raise InputError(f"in `{name}`, the parameters with a default must come last")
     if result.name in ("Fn", "Each", "Region"):
         raise InputError(f"`{name}` cannot give a {result}")
-    for variable in _variables(result).difference(*(_variables(each.type) for each in parameters)):
+    for variable in types.variables_in(result).difference(*(types.variables_in(each.type) for each in parameters)):
         raise InputError(f"the result of `{name}` has the type {variable}, which no parameter has")
     return f"{name}({', '.join(parts)}) -> {whole[3]}"
 
@@ -80,7 +80,3 @@ def _require_known(type_: Type) -> None:
         raise InputError(f"`{type_}` has the wrong number of types in its brackets")
     for part in type_.arguments:
         _require_known(part)
-
-
-def _variables(type_: Type) -> frozenset[str]:
-    return types.VARIABLES.intersection([type_.name]).union(*map(_variables, type_.arguments))

@@ -11,10 +11,10 @@ from arcsearch.core.grid import Grid, Ints, Vector
 from arcsearch.dsl import types
 from arcsearch.dsl.batched import objects
 from arcsearch.dsl.batched.columns import FRAME, NUMBER, PAIR, PATCH, POOLED, THING, Column, Unbatchable
-from arcsearch.dsl.batched.readers import F, form, is_auto
+from arcsearch.dsl.batched.readers import F, form
 from arcsearch.dsl.batched.rows import BatchedForm, Rows, Site
 from arcsearch.dsl.expressions import expr as e
-from arcsearch.dsl.expressions.expr import Expr, Form, Function, Head
+from arcsearch.dsl.expressions.expr import Expr, Form, Function, Head, is_auto
 from arcsearch.dsl.expressions.lowering import call
 from arcsearch.dsl.primitives import actions
 from arcsearch.priors.objects import bounds

@@ -8,10 +8,10 @@ from arcsearch.core.grid import Ints, Mask
 from arcsearch.dsl import types
 from arcsearch.dsl.batched.bitrows import Bits
 from arcsearch.dsl.batched.columns import BITS, MEMBERS, THING, Array, Column, Unbatchable
-from arcsearch.dsl.batched.readers import Members, fixed, form, is_auto, itself, members, over
+from arcsearch.dsl.batched.readers import Members, fixed, form, itself, members, over
 from arcsearch.dsl.batched.rows import FORMS, BatchedForm, Site
 from arcsearch.dsl.expressions import expr as e
-from arcsearch.dsl.expressions.expr import Expr
+from arcsearch.dsl.expressions.expr import Expr, is_auto
 from arcsearch.dsl.expressions.lowering import call
 from arcsearch.dsl.table import PRIMITIVES
 

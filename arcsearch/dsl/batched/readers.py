@@ -12,7 +12,7 @@ from arcsearch.dsl.batched import bitrows
 from arcsearch.dsl.batched.bitrows import Bits
 from arcsearch.dsl.batched.columns import BITS, MEMBERS, POOLED, STACK, Array, Column, Unbatchable
 from arcsearch.dsl.batched.rows import FORMS, BatchedForm, Listing, Site
-from arcsearch.dsl.expressions.expr import INPUT, Expr, Function, Literal, bare
+from arcsearch.dsl.expressions.expr import INPUT, Expr, Function, Literal, bare, is_auto
 from arcsearch.dsl.table import PRIMITIVES
 from arcsearch.priors.geometry import AROUND, STILL
 
@@ -35,10 +35,6 @@ def form(signature: str, *readers: Reader, table: dict[Any, BatchedForm] = FORMS
         return function
 
     return register
-
-
-def is_auto(expr: Expr) -> bool:
-    return type(expr.head) is Literal and expr.value is None
 
 
 def itself(site: Site, expr: Expr) -> Expr:

@@ -159,6 +159,10 @@ def bare(expr: Expr) -> Expr:
 INPUT, BACKGROUND = variable("input", types.GRID), variable("background", types.COLOR)
 
 
+def is_auto(expr: Expr) -> bool:
+    return type(expr.head) is Literal and expr.value is None
+
+
 def is_default(argument: Expr, parameter: Parameter) -> bool:
     """Whether the argument is what leaving it out would give."""
     default, written = parameter.default, bare(argument)

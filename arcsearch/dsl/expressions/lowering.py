@@ -16,7 +16,6 @@ from arcsearch.grammar.errors import DslError
 from arcsearch.grammar.parser import parse
 
 _NAMED_HOLE = re.compile(r"\?(\w+)(?:@(\d+))?")
-_WORD_OPERATORS = ("and", "or", "not", "in")
 Shapes = tuple[tuple[Type, tuple[str, ...]], ...]  # each argument's type, and its parameters if it is a function
 
 
@@ -97,7 +96,7 @@ def _checked(node: tree.Expr, scope: Mapping[str, Type], known: Mapping[str, Exp
 
 
 def is_operator(name: str) -> bool:
-    return not name.isidentifier() or name in _WORD_OPERATORS
+    return not name.isidentifier() or name in tree.WORD_OPERATORS
 
 
 def call(name: str, /, *arguments: Expr, **labelled: Expr) -> Expr:

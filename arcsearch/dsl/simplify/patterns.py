@@ -101,10 +101,6 @@ def _built(pattern: t.Expr, found: Bindings, computed: Computed) -> Expr:
         case t.Call(name, arguments):
             values = list(zip(arguments, each(*[argument.value for argument in arguments]), strict=True))
             placed = [value for argument, value in values if not argument.name]
-            labelled = {argument.name: value for argument, value in values if argument.name and not is_auto(value)}
+            labelled = {argument.name: value for argument, value in values if argument.name and not e.is_auto(value)}
             return computed[name](*placed) if name in computed else call(name, *placed, **labelled)
     raise ValueError(f"a replacement cannot hold {pattern}")
-
-
-def is_auto(expr: Expr) -> bool:
-    return type(expr.head) is e.Literal and expr.value is None

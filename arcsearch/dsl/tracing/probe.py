@@ -1,7 +1,6 @@
 """Every value that one expression takes in a run, wherever it stands."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import fields
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from arcsearch.core.grid import Grid
@@ -44,7 +43,7 @@ def expression_at(program: Compiled, span: tree.Span) -> Expression | None:
     A definition stands for its value, a function for its body, and a pipeline for its last stage.
     """
     holders = [node for node in tree.walk(program.tree) if _holds(node.span, span) and node is not program.tree]
-    own = [each for each in _walk(program.term) if not isinstance(each, _WRAPPERS)]
+    own = [each for each in terms.walk(program.term) if not isinstance(each, _WRAPPERS)]
     for node in reversed(holders):  # the innermost first, and of two that meet at the cursor, the later
         while isinstance(node, tree.Let | tree.Argument | tree.Block | tree.Lambda | tree.Pipe):
             node = node.value if isinstance(node, tree.Let) else list(tree.children(node))[-1]
@@ -57,17 +56,6 @@ def expression_at(program: Compiled, span: tree.Span) -> Expression | None:
 
 def _holds(outer: tree.Span, inner: tree.Span) -> bool:
     return outer[:2] <= inner[:2] and inner[2:] <= outer[2:]
-
-
-def _walk(term: terms.Term) -> Iterator[terms.Term]:
-    pending: list[object] = [term]
-    while pending:
-        current = pending.pop()
-        if isinstance(current, terms.Term):
-            yield current
-            pending += reversed([getattr(current, slot.name) for slot in fields(current)])
-        elif type(current) is tuple:
-            pending += reversed(current)
 
 
 def probe(

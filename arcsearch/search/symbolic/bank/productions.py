@@ -62,10 +62,6 @@ def _productions(result: Type, entries: tuple[Primitive, ...]) -> tuple[Producti
     return tuple(sorted(found, key=lambda each: each.cost + len(each.wants) / 2))
 
 
-def _variables(type_: Type) -> set[str]:
-    return {type_.name} if type_.name in t.VARIABLES else set().union(*map(_variables, type_.arguments))
-
-
 def _readings(type_: Type) -> tuple[Type, ...]:
     """An action's detail is one value, or a function of the target. Single steps stand for lists of any vectors."""
     if type_.name == "Each":
@@ -80,7 +76,7 @@ def _calls(entry: Primitive, result: Type, bindings: t.Bindings) -> Iterator[Pro
     form = FORMS.get(entry)
     for given in (required, *([*required, n] for n in optional)):
         labels = tuple([None if n in required else entry.parameters[n].name for n in given])
-        open_ = sorted(set().union(*(_variables(entry.parameters[n].type) for n in given)) - bindings.keys())
+        open_ = sorted(set().union(*(t.variables_in(entry.parameters[n].type) for n in given)) - bindings.keys())
         for chosen in product(*(_CHOICES[name] for name in open_)):
             for declared in product(*(_readings(entry.parameters[n].type) for n in given)):
                 wants = tuple(
