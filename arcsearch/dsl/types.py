@@ -65,9 +65,9 @@ def tuple_of(*parts: Type) -> Type:
     return VECTOR if parts == (INT, INT) else Type("Tuple", parts)
 
 
-def parts_of(type_: Type | None) -> tuple[Type, ...]:
+def parts_of(type_: Type) -> tuple[Type, ...]:
     """Empty unless it is a tuple or a Vector."""
-    return (INT, INT) if type_ == VECTOR else type_.arguments if type_ and type_.name == "Tuple" else ()
+    return (INT, INT) if type_ == VECTOR else type_.arguments if type_.name == "Tuple" else ()
 
 
 def is_unknown(type_: Type) -> bool:

@@ -360,7 +360,7 @@ def _loose_size(column: Column) -> int:
 
 
 def _converted(convert: Any, value: Any) -> Any:
-    if type(value) is tuple and not value and convert is not None:
+    if type(value) is tuple and not value:
         raise Undefined("an empty list does not tell the size of its mask")
     return convert(value, (0, 0))
 

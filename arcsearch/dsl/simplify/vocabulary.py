@@ -45,7 +45,7 @@ FORMS = {
         {"": "by {}"},
     ),
     "kinds": (
-        {kind: f"{kind.replace('_', ' ')}s" for kind in ("pixel", "square", "rectangle")}
+        {kind: f"{kind}s" for kind in ("pixel", "square", "rectangle")}
         | {f"{way}_line": f"{way} lines" for way in ("horizontal", "vertical", "diagonal")}
         | {"cross": "crosses", "irregular": "irregular objects"},
         {"": "objects of {}"},
