@@ -79,6 +79,17 @@ def test_a_spent_budget_is_a_warning(cli):
     assert "warning:" in ran.err
 
 
+@pytest.mark.parametrize("before", ['{"mirror": [{"attempt_1": [[1]], "attempt_2": [[2]]}]}', "", None])
+def test_mere_guesses_never_replace_a_submission(cli, before):
+    if before is not None:
+        Path("s.json").write_text(before)
+    with ScriptedServer([BAD_KEY]) as server:
+        ran = cli("solve", "mirror.json", *at(server), "--solver", "cot", "--out", "s.json")
+    after = Path("s.json").read_text()
+    assert (ran.status, list(json.loads(after))) == (3, ["mirror"])
+    assert (after == before, "left as it was" in ran.err, "Wrote" not in ran.err) == (bool(before),) * 3
+
+
 def test_a_run_with_out_outlives_its_reader_also_at_an_unanswered_task(cli, monkeypatch):
     def closed(text):
         raise OutputClosed

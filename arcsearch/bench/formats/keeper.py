@@ -8,6 +8,7 @@ from pathlib import Path
 
 from arcsearch.bench.formats.submissions import write_submission
 from arcsearch.core.errors import InputError
+from arcsearch.core.files import display_name
 from arcsearch.core.grid import Grid
 from arcsearch.search.run.batch import Solving
 
@@ -16,7 +17,7 @@ _REST_FACTOR = 20  # writing a large submission takes at most a twentieth of the
 
 
 class SubmissionKeeper:
-    """Whatever is in the file stays until there is an answer or a program to put in its place.
+    """Whatever is in the file stays until some task has a program or an answer to put in its place.
 
     `at_once` writes guesses before any work, if there is no file yet.
     """
@@ -30,9 +31,11 @@ class SubmissionKeeper:
         self._lock = threading.Lock()
         self._has_warned = False
         self._is_behind = at_once and not os.path.exists(path)
+        self._has_only_guesses = True
         self._next_write = 0.0
         self._ended = threading.Event()
         self._is_file = os.path.isfile(path) or not os.path.exists(path)  # a pipe can take only one submission
+        self._was_filled = os.path.isfile(path) and os.path.getsize(path) > 0
         if self._is_behind:
             self.update()
         threading.Thread(target=self._watch, daemon=True).start()
@@ -44,7 +47,7 @@ class SubmissionKeeper:
                 return
             try:
                 self._refresh()
-                if not self._is_behind:
+                if not self._is_behind or self._would_lose():
                     return
                 write_submission(self._path, self._attempts)
                 self._is_behind = False
@@ -54,12 +57,20 @@ class SubmissionKeeper:
                     self._warn(str(error))
             self._next_write = started + max(_SECONDS_BETWEEN_WRITES, _REST_FACTOR * (time.monotonic() - started))
 
-    def finish(self) -> None:
+    def finish(self) -> bool:
+        """Whether it was written."""
         with self._lock:
             self._ended.set()
             self._marks.clear()  # Ctrl-C may have struck in the middle of a refresh
             self._refresh()
+            if self._would_lose():
+                self._warn(f"no task has an answer, so {display_name(self._path)} is left as it was")
+                return False
             write_submission(self._path, self._attempts)
+            return True
+
+    def _would_lose(self) -> bool:
+        return self._was_filled and self._has_only_guesses
 
     def _watch(self) -> None:
         while not self._ended.wait(_SECONDS_BETWEEN_WRITES):
@@ -69,5 +80,7 @@ class SubmissionKeeper:
         for index, task in enumerate(self._ids):
             mark = self._batch.is_done(index), self._batch.found_so_far(index)
             if self._marks.get(index) != mark:
-                self._marks[index], self._attempts[task] = mark, self._batch.result(index).answer.attempts
+                answer = self._batch.result(index).answer
+                self._marks[index], self._attempts[task] = mark, answer.attempts
+                self._has_only_guesses &= not answer.programs
                 self._is_behind |= any(mark)

@@ -99,7 +99,7 @@ def _run_batch(
 ) -> Status:
     status = Status.DONE
     printer = _Printer(tasks, batch, as_json=as_json, explain=explain, outlive_reader=out is not None)
-    keeper = None
+    keeper, was_written = None, False
     if out:
         from arcsearch.bench.formats.keeper import SubmissionKeeper
 
@@ -116,7 +116,7 @@ def _run_batch(
     finally:
         if keeper:
             with _uninterrupted():
-                keeper.finish()
+                was_written = keeper.finish()
     printer.print_rest()
     if status == Status.INTERRUPTED:
         done = sum(map(batch.is_done, range(len(tasks))))
@@ -125,7 +125,7 @@ def _run_batch(
         write(_summary(tasks, [batch.result(index) for index in range(len(tasks))]))
     if is_timed and (missed := sum(batch.result(index).failure == NOT_REACHED for index in range(len(tasks)))):
         warn(f"the deadline came before {counted(missed, 'task')} had any answer; there is a guess for each")
-    if out:
+    if was_written:
         note(f"Wrote {out}" + (", with guesses for the rest." if status == Status.INTERRUPTED else ""))
     return status
 
