@@ -1,6 +1,8 @@
 """The client against a real server. These check the protocol, never how well a model solves anything.
 
 ARCSEARCH_LIVE_URL=http://127.0.0.1:8080/v1 ARCSEARCH_LIVE_MODEL=name pytest tests/llm/test_live.py
+
+ARCSEARCH_LIVE_TOOLS=1 adds a tool call, and ARCSEARCH_LIVE_APIS=chat,responses,messages the third API.
 """
 
 import json

@@ -24,7 +24,7 @@ from arcsearch.grammar.parser import Comment
 from arcsearch.grammar.printer import show_program
 from arcsearch.priors.background import background
 from arcsearch.search.records import Attempt, Part
-from arcsearch.search.symbolic.budget import Budget, start_up
+from arcsearch.search.symbolic.budget import Budget
 from arcsearch.search.symbolic.scoring.surprise import Habits
 from arcsearch.search.verify import verify, wrong_cells
 
@@ -47,8 +47,6 @@ class Trials(Run):
 
     def __init__(self, puzzle: Puzzle, budget: Budget) -> None:
         super().__init__(lambda expr: self.computed(expr, {}), lambda steps: self.budget.spend(steps))
-        with start_up():
-            import scipy.ndimage  # noqa: F401
         self.puzzle, self.budget, self._habits = puzzle, budget, Habits(puzzle)
         self.grids = [*(pair.input for pair in puzzle.train), *puzzle.test]
         self.starts: list[Names] = [{"input": grid, "background": background(grid)} for grid in self.grids]
