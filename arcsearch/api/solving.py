@@ -160,6 +160,8 @@ def _method(solver: NameOrFunction | None, model: object, options: Any) -> _Meth
     name, chosen = _solver(solver or ("search" if model is None else DEFAULT_WITH_MODEL))
     if model is None and (chosen.needs_model or given):
         raise InputError(f"`{name if chosen.needs_model else next(iter(given))}` needs a model")
+    if model is not None and not chosen.needs_model:
+        warnings.warn(f"the solver `{name}` uses no model, so `model` and its options are ignored", stacklevel=3)
     return _Method(name, chosen, {"model": model_of(model), **given} if chosen.needs_model else {})
 
 

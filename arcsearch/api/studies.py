@@ -111,6 +111,7 @@ def benchmark(
     `solver`, `model` and `language` may be lists. Each of `columns` overrides the options for one more column.
     """
     from arcsearch.bench.run.planning import BenchOptions, Readers, plan_of
+    from arcsearch.bench.run.releases import version_warnings
     from arcsearch.bench.run.runner import opened
     from arcsearch.bench.run.selection import select
 
@@ -131,6 +132,8 @@ def benchmark(
     for remark in dict.fromkeys(str(each) for source in plan.sources for each in (*source.errors, *source.warnings)):
         warnings.warn(remark, stacklevel=2)
     with opened(plan) as run:
+        for remark in version_warnings(run):
+            warnings.warn(remark, stacklevel=2)
         for column in run.columns:
             with closing(column.work(run.executor)) as results:
                 for _ in results:
@@ -207,6 +210,8 @@ def _own_column(given: object) -> dict[str, Any]:
 
 def _named_paths(kind: str, given: object) -> tuple[str, ...]:
     if isinstance(given, Mapping):
+        if any("=" in str(name) for name in given):
+            raise InputError(f"{kind}: a column's name cannot hold `=`")
         return tuple(f"{name}={path(kind, each)}" for name, each in given.items())
     return paths(kind, given)
 

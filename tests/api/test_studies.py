@@ -162,6 +162,22 @@ def test_a_task_may_be_called_as_a_part_of_one_is(name):
     assert (list(solutions), arcsearch.score(solutions).strict) == ([name], 1)
 
 
+def test_resuming_warns_of_another_version():
+    arcsearch.benchmark(TASKS, "run", solver=flips, jobs=1)
+    manifest = json.loads(Path("run/run.json").read_text())
+    manifest["starts"][0]["packages"]["numpy"] = "1.0"
+    Path("run/run.json").write_text(json.dumps(manifest))
+    with pytest.warns(UserWarning, match=r"numpy was at version 1\.0"):
+        arcsearch.benchmark(TASKS, "run", solver=flips, jobs=1)
+
+
+def test_a_model_that_is_not_used_and_a_name_that_cannot_be_are_told_of():
+    with pytest.warns(UserWarning, match="`search` uses no model"):
+        arcsearch.solve(TASK, solver="search", model=lambda messages: FLIP, steps=1)
+    with pytest.raises(arcsearch.InputError, match="name cannot hold `=`"):
+        arcsearch.benchmark(TASKS, "run", submission={"a=b": "peer.json"})
+
+
 CALLS = {
     arcsearch.Grid: {"rows": [[1]]},
     arcsearch.Task: {"task": None},

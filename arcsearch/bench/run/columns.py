@@ -120,6 +120,10 @@ class _Programs(Source):
             try:
                 for name in {path.stem, path.relative_to(folder).with_suffix("").as_posix()}:
                     if name in known_ids:
+                        if name in self._sources:
+                            self.warnings.append(
+                                f"{name} has more than one program; the last is used: {display_name(path)}"
+                            )
                         self._sources[name] = read_text(path, MAX_PROGRAM_BYTES)
             except InputError as error:
                 self.errors.append(error)

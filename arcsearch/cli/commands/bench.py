@@ -6,7 +6,7 @@ from contextlib import closing, suppress
 import click
 
 from arcsearch.bench.run.planning import Readers, plan_of
-from arcsearch.bench.run.releases import changes_since_first_release
+from arcsearch.bench.run.releases import version_warnings
 from arcsearch.bench.run.runner import ColumnRun, OpenRun, Plan, opened
 from arcsearch.bench.run.selection import select
 from arcsearch.bench.scoring import has_answers
@@ -80,25 +80,14 @@ def _finish(run: OpenRun, plan: Plan) -> Status:
 
 
 def _tell_of_resuming(run: OpenRun, tasks: int) -> None:
-    *earlier, now = run.folder.manifest.starts
-    if not earlier:
+    if len(run.folder.manifest.starts) < 2:
         return
     total = tasks * len(run.columns)
     note(f"Resuming with {total - sum(len(column.pending) for column in run.columns):,} of {total:,} results done.")
     if idle := [each.name for each in run.folder.manifest.columns if all(each.name != c.name for c in run.columns)]:
         note(f"Left as they are: {', '.join(map(one_line, idle))}")
-    for name, before in earlier[-1].packages.items():
-        if now.packages.get(name, before) != before:
-            warn(f"{name} was at version {before}, and is now at {now.packages[name]}")
-    for column in run.columns:
-        changes = changes_since_first_release(next(c for c in run.folder.manifest.columns if c.name == column.name))
-        if changes and column.results:
-            left = f"; the {len(column.pending):,} left will be this release's" * bool(column.pending)
-            warn(
-                f"{one_line(column.name)} was begun by release 0.1, and the solver has changed since: "
-                f"{', and '.join(changes)}. Its finished tasks keep their answers{left}. "
-                "To measure this release alone, give another --out"
-            )
+    for warning in version_warnings(run):
+        warn(warning)
 
 
 def _tell_of_spending(run: OpenRun) -> None:

@@ -170,6 +170,12 @@ def test_an_export_scores_and_imports_as_its_column_did(cli, out):
     assert "--solver: programs, peer" in cli("export", "run", "--out", out).err
 
 
+def test_two_programs_for_one_task_get_a_warning(cli):
+    write_files("programs", {"new/mirror.arc": "input", "old/mirror.arc": ROW_FLIP})
+    ran = cli("bench", "mirror.json", "--programs", "programs", "--out", "run")
+    assert "the last is used: programs/old/mirror.arc" in ran.err and "1 of 1" in ran.out
+
+
 def test_an_export_replaces_neither_tasks_nor_the_run(cli):
     write_files(".", {"programs/mirror.arc": ROW_FLIP})
     cli("bench", "mirror.json", "--programs", "programs", "--out", "run")
