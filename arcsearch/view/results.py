@@ -71,8 +71,12 @@ def source_text(source: str) -> Text:
     return Text("\n".join(f"    {line}".rstrip() for line in printable(source).strip().split("\n")), "bold")
 
 
+def _has_nothing(answer: Answer) -> bool:
+    return all(each.kind == "NoProgram" for best in answer.programs[:1] for each in best.test)
+
+
 def fit_text(answer: Answer) -> Text:
-    if not answer.programs:
+    if _has_nothing(answer):
         return Text("guess: no program found", "yellow")
     best = answer.programs[0]
     if not best.train:
@@ -104,7 +108,7 @@ def guess_panels(grid: Grid, guesses: tuple[Grid, Grid], expected: Grid | None) 
 
 
 def answer_headline(answer: Answer) -> Text:
-    if not answer.programs:
+    if _has_nothing(answer):
         return Text("No program was found, so the attempts are only guesses.", "yellow")
     best = answer.programs[0]
     pairs = f"{best.train_passed} of {counted(best.train_total, 'training pair')}"

@@ -90,6 +90,12 @@ def test_mere_guesses_never_replace_a_submission(cli, before):
     assert (after == before, "left as it was" in ran.err, "Wrote" not in ran.err) == (bool(before),) * 3
 
 
+def test_a_reply_without_a_program_is_no_near_miss(cli):
+    with ScriptedServer(["I cannot tell."]) as server:
+        ran = cli("solve", "mirror.json", *at(server), "--solver", "direct-code")
+    assert "No program was found" in ran.out and "nearest miss" not in ran.out
+
+
 def test_a_run_with_out_outlives_its_reader_also_at_an_unanswered_task(cli, monkeypatch):
     def closed(text):
         raise OutputClosed
