@@ -19,5 +19,6 @@ def install_command(extra: str) -> str:
         folder = url2pathname(urlsplit(url).path)
         return f"pip install {'-e ' * origin['dir_info'].get('editable', False)}{shlex.quote(f'{folder}[{extra}]')}"
     if vcs := origin.get("vcs_info"):
-        url = f"{vcs['vcs']}+{url}@{vcs['commit_id']}"
+        hosted = url.replace("file:///", "file://localhost/")  # the pip of Python 3.11 refuses one without a host
+        url = f"{vcs['vcs']}+{hosted}@{vcs['commit_id']}"
     return f"pip install {shlex.quote(f'arcsearch[{extra}] @ {url}' if url else f'arcsearch[{extra}]')}"

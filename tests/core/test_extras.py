@@ -12,6 +12,7 @@ GIT = {"url": "https://example.org/a.git", "vcs_info": {"vcs": "git", "commit_id
     ("origin", "arguments"),
     [
         (GIT, "'arcsearch[dask] @ git+https://example.org/a.git@abc'"),
+        (GIT | {"url": "file:///src/a"}, "'arcsearch[dask] @ git+file://localhost/src/a@abc'"),
         ({"url": "file:///a.whl", "archive_info": {}}, "'arcsearch[dask] @ file:///a.whl'"),
         ({"url": "file:///a%20b", "dir_info": {"editable": True}}, "-e '/a b[dask]'"),
         (None, "'arcsearch[dask]'"),
