@@ -12,7 +12,7 @@ demo: $(RUNNABLE)
 install: $(READY)
 
 test: $(READY)
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q --numprocesses auto --dist loadfile
 
 lint: $(READY)
 	$(BIN)/ruff check .
