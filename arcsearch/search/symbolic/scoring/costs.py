@@ -89,7 +89,7 @@ def own_cost(expr: Expr) -> float:
     total = learned.words.get(name) or guessed_cost(expr)
     for context, argument in contexts(expr):
         if (changes := learned.contexts.get(context)) and (inner := word(argument)):
-            total += changes.get(inner, changes[""])
+            total += changes.get(inner, changes.get("", 0.0))
     return total + (_spelling_cost(expr) if type(expr.head) is e.Literal else 0.0)
 
 
