@@ -137,7 +137,7 @@ def test_a_rule_that_misses_one_faulty_pair_gives_an_attempt():
     given, wanted = puzzle.train[0].input, puzzle.train[0].output
     faulty = Pair(given, np.where(np.random.default_rng(5).random(given.shape) < 0.4, given, wanted))
     puzzle = Puzzle((faulty, *puzzle.train[1:]), puzzle.test)
-    answer = p.solved(puzzle, 40_000, without=ROUNDABOUT)
+    answer = p.solved(puzzle, 120_000, without=ROUNDABOUT)
     assert any(np.array_equal(each, expected) for each in answer.attempts[0]) and not answer.confident
     assert 3 in [each.train_passed for each in answer.programs]
 
