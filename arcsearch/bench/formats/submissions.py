@@ -26,7 +26,7 @@ _ATTEMPT_KEYS = ("attempt_1", "attempt_2")
 _MISNAMED_ATTEMPT = re.compile(r"\s*attempt[ _-]?0?[012]\s*", re.IGNORECASE)
 _CSV_HEADER = re.compile(r'output_id"? *([,;\t])|([,;\t]) *"?output_id', re.IGNORECASE)
 _JSON_START = re.compile(r"\s*+(?:[{\[]|//|```json|$)")  # the JSON reader explains the last three
-_GRID_IN_TEXT = re.compile(r"\[\s*+\[[^][]*+\](?:\s*+,\s*+\[[^][]*+\])*+\s*+\]")
+_GRID_IN_TEXT = re.compile(r"\[\s*+\[[^][]*+\](?>(?:\s*+,\s*+\[[^][]*+\])*)\s*+\]")
 _CSV_ID = re.compile(r"(.+)_([0-9]{1,6})")
 
 

@@ -8,9 +8,9 @@ from arcsearch.core.errors import InputError
 from arcsearch.core.grid import Grid
 from arcsearch.llm.parsing.text import fenced_blocks, readings
 
-_LISTS = r"\[\s*+(?:\[[-\d\s,]++\][\s,]*+)++\]"
+_LISTS = r"\[\s*+(?>(?:\[[-\d\s,]++\][\s,]*+)+)\]"
 _ROW = r"^[ \t]*+\[?\d[\d ,\t]*+\]?,?[ \t]*+$"
-_GRID = re.compile(rf"(?P<lists>{_LISTS})|(?P<cut>\[\s*+\[[\d\s,\[\]]*+)|{_ROW}(?:\n{_ROW})*+", re.MULTILINE)
+_GRID = re.compile(rf"(?P<lists>{_LISTS})|(?P<cut>\[\s*+\[[\d\s,\[\]]*+)|{_ROW}(?>(?:\n{_ROW})*)", re.MULTILINE)
 
 
 def extract_grids(reply: str, count: int) -> list[Grid | None]:

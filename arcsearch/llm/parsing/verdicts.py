@@ -9,7 +9,7 @@ from arcsearch.llm.parsing.text import fenced_blocks, readings
 
 _SECOND = re.compile(r"^[ \t#*_>\d.)-]{0,12}+second attempt[ \t*_]*+(?::|$)", re.IGNORECASE | re.MULTILINE)
 _CONFIDENCE = re.compile(
-    r"confidence[ \t*_]*+(?:[:=]|is\b)[\s*_~]*+(?:about |around )?+"
+    r"confidence[ \t*_]*+(?:[:=]|is\b)[\s*_~]*+(?>about |around |)"
     r"(\d{0,3}\.?\d{1,6}+)(?!\d)[ \t]*+(%|/ ?100\b|/ ?10\b)?",
     re.IGNORECASE,
 )

@@ -163,7 +163,7 @@ class Loaded:
 
 def _parse(source: str) -> ast.Module:
     """Dedenting also empties blank lines inside strings, so it is kept for a source that needs it."""
-    is_indented = re.match(r"(?:[ \t]*(?:#.*)?\n)*+[ \t]", source)
+    is_indented = re.match(r"(?>(?:[ \t]*(?:#.*)?\n)*)[ \t]", source)
     return ast.parse(textwrap.dedent(source) if is_indented else source, FILENAME)
 
 
