@@ -30,6 +30,7 @@ format: $(READY)
 docs: $(READY)
 	$(BIN)/python -m arcsearch.dsl.reference docs/reference.md
 	$(BIN)/python docs/picture.py > docs/result.svg
+	$(BIN)/python docs/curve.py
 
 screenshot: $(READY)
 	$(BIN)/python -m docs.screenshot
