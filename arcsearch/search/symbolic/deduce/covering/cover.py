@@ -86,10 +86,14 @@ class Cover:
         self._pairs_in_need = 0
         self._meets = self.scene.allows("conjunctions")
 
+    def needed_after(self, start: Start) -> Words:
+        """The sought cells that it has wrong."""
+        return self.scene.pack(bitrows.packed(start.stack != self.scene.goal))[: self.words] & self.sought
+
     def search(self, start: Start, limit: float) -> tuple[list[Covering], Covering]:
         """The complete coverings that cost less than `limit`, and the most promising partial one."""
         scene, limit = self.scene, min(limit, self.effort.longest)
-        needed = scene.pack(bitrows.packed(start.stack != scene.goal))[: self.words] & self.sought
+        needed = self.needed_after(start)
         first = Covering(start, (), scene.pack(scene.frame.inside), needed, start.cost, int(_count(needed)))
         if not first.left:
             return [first], first
@@ -132,7 +136,7 @@ class Cover:
     def _unforeseen(self, covering: Covering) -> float:
         """The share of the pairs that are the only one to call for some rule, or for some mask of a meet."""
         unclaimed, callers = self.sought, []
-        needed = self.scene.pack(bitrows.packed(covering.start.stack != self.scene.goal))[: self.words]
+        needed = self.needed_after(covering.start)
         for rule in covering.rules:
             callers.append(self._pairs(rule.claimed[: self.words] & needed & unclaimed))
             for spared in rule.masks if len(rule.masks) > 1 else ():

@@ -19,7 +19,7 @@ def rivals(cover: Cover, covering: Covering) -> list[Covering]:
         return []
     scene, found = cover.scene, []
     unclaimed = scene.pack(scene.frame.inside)
-    needed = scene.pack(bitrows.packed(covering.start.stack != scene.goal))[: cover.words] & cover.sought
+    needed = cover.needed_after(covering.start)
     for place, rule in enumerate(covering.rules):
         for other in _stand_ins(cover, rule, needed & unclaimed[: cover.words], unclaimed):
             rules = (*covering.rules[:place], other, *covering.rules[place + 1 :])
