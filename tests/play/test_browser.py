@@ -151,6 +151,14 @@ def test_the_gallery(user, capsys):
     expect(page).to_have_url(re.compile("/#/task/given/fill-the-pens$"))
 
 
+def test_a_screen_that_is_being_left_does_not_take_the_address_back(user):
+    user.open("fill-the-pens")
+    # The browser tells of a new address only later, and a task may finish loading in between.
+    user.page.evaluate("() => { location.hash = '#/learn'; document.querySelector('.segments button').click() }")
+    assert user.page.evaluate("location.hash") == "#/learn"
+    expect(user.page.locator("article")).to_be_visible()
+
+
 def test_writing_a_program(user):
     page, task = user.page, user.task("fill-the-pens")
     user.open("fill-the-pens")

@@ -4,7 +4,7 @@ import { showGallery } from "./screens/gallery.js";
 import { showHelp } from "./screens/help.js";
 import { showLearn } from "./screens/learn.js";
 import { acceptDrops, chooseAndOpen } from "./screens/opening.js";
-import { address, currentPlace, go } from "./shared/address.js";
+import { address, arrive, go } from "./shared/address.js";
 import { button, h, prose, report, toggle } from "./shared/dom.js";
 import { styleColors } from "./shared/grid.js";
 import { command } from "./shared/keys.js";
@@ -31,7 +31,7 @@ function markSection(screen, shelf, leftAt) {
 async function route(event) {
   visit.abort();
   const { signal } = visit = new AbortController();
-  const [screen, ...parts] = currentPlace();
+  const [screen, ...parts] = arrive();
   markSection(screen, parts[0], event?.oldURL);
   const root = h("div", { class: "screen" }, h("p", { class: "empty loading" }, "Loading…"));
   document.querySelector("main").replaceChildren(root);

@@ -1,6 +1,6 @@
 // Thumbnails to search and filter.
 
-import { address, baseName, go } from "../shared/address.js";
+import { address, baseName, go, redirect } from "../shared/address.js";
 import { counted, fill, h, prose, select } from "../shared/dom.js";
 import { fitting, GridView } from "../shared/grid.js";
 import { command } from "../shared/keys.js";
@@ -55,7 +55,7 @@ export async function showGallery(root, signal, shelf) {
   await draftsSent();
   const overview = await ask("shelves", {}, signal);
   const isFirstVisit = !location.hash;
-  if (isFirstVisit && overview.only) return location.replace(address("task", "given", overview.only));
+  if (isFirstVisit && overview.only) return redirect("task", "given", overview.only);
   const { given, sets } = overview, first = sets.includes(given) ? given : given ? "given" : "arc1-train";
   shelf ||= lastShelf ?? first;
   const { cards, problems } = await ask("cards", { shelf }, signal);

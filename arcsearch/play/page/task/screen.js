@@ -4,7 +4,7 @@ import { loadEditor } from "../code/editor.js";
 import { drawingPane } from "../drawing/pane.js";
 import { shelfTitle, tasksOf } from "../screens/gallery.js";
 import { receivePrograms } from "../screens/opening.js";
-import { address, go, rename } from "../shared/address.js";
+import { address, go, redirect, rename } from "../shared/address.js";
 import { button, cancelButton, dialog, fill, h, toast, toggle } from "../shared/dom.js";
 import { command } from "../shared/keys.js";
 import { ask, superseding } from "../shared/server.js";
@@ -17,7 +17,7 @@ export async function showTask(root, signal, shelf, name = "", mode = "") {
   await draftsSent();
   const [opened, editor] = await Promise.all([ask("open", { shelf, name }, signal), loadEditor()]);
   signal.throwIfAborted();
-  if (opened.several) return location.replace(address("gallery", shelf));
+  if (opened.several) return redirect("gallery", shelf);
   if (opened.problem) toast(opened.problem, { kind: "bad" });
   const work = new Work(opened, signal), nextSignal = superseding(signal);
   work.revealed = shelf === "new"; // nothing is hidden from its author
