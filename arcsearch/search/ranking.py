@@ -28,6 +28,11 @@ class Answer(msgspec.Struct, frozen=True, eq=False):
             for index, (first, _) in enumerate(self.attempts)
         )
 
+    @property
+    def has_output(self) -> bool:
+        """Otherwise the attempts only fill the places."""
+        return any(each.grid is not None for program in self.programs for each in program.test)
+
 
 def _gives(attempt: Attempt, index: int, grid: Grid) -> bool:
     return (own := attempt.test[index].grid) is not None and same_grid(own, grid)

@@ -72,7 +72,10 @@ def source_text(source: str) -> Text:
 
 
 def _has_nothing(answer: Answer) -> bool:
-    return all(each.kind == "NoProgram" for best in answer.programs[:1] for each in best.test)
+    """A program that fails is still something to show."""
+    return not answer.has_output and all(
+        not each.train or each.test[0].kind == "NoProgram" for each in answer.programs[:1]
+    )
 
 
 def fit_text(answer: Answer) -> Text:

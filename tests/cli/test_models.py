@@ -90,9 +90,21 @@ def test_mere_guesses_never_replace_a_submission(cli, before):
     assert (after == before, "left as it was" in ran.err, "Wrote" not in ran.err) == (bool(before),) * 3
 
 
-def test_a_reply_without_a_program_is_no_near_miss(cli):
+@pytest.mark.parametrize(
+    ("solver", "reply"),
+    [("direct-code", "I cannot tell."), ("grid", "I cannot tell."), ("direct-code", "```\nflip(input,\n```")],
+)
+def test_replies_that_give_no_output_never_replace_a_submission(cli, solver, reply):
+    Path("s.json").write_text("earlier")
+    with ScriptedServer([reply]) as server:
+        ran = cli("solve", "mirror.json", *at(server), "--solver", solver, "--out", "s.json")
+    assert Path("s.json").read_text() == "earlier" and "left as it was" in ran.err
+
+
+@pytest.mark.parametrize("solver", ["direct-code", "grid"])
+def test_a_reply_without_a_program_is_no_near_miss(cli, solver):
     with ScriptedServer(["I cannot tell."]) as server:
-        ran = cli("solve", "mirror.json", *at(server), "--solver", "direct-code")
+        ran = cli("solve", "mirror.json", *at(server), "--solver", solver)
     assert "No program was found" in ran.out and "nearest miss" not in ran.out
 
 

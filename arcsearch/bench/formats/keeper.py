@@ -17,7 +17,7 @@ _REST_FACTOR = 20  # writing a large submission takes at most a twentieth of the
 
 
 class SubmissionKeeper:
-    """Whatever is in the file stays until some task has a program or an answer to put in its place.
+    """Whatever is in the file stays until some task has an output to put in its place.
 
     `at_once` writes guesses before any work, if there is no file yet.
     """
@@ -82,5 +82,5 @@ class SubmissionKeeper:
             if self._marks.get(index) != mark:
                 answer = self._batch.result(index).answer
                 self._marks[index], self._attempts[task] = mark, answer.attempts
-                self._has_only_guesses &= not answer.programs
+                self._has_only_guesses &= not answer.has_output
                 self._is_behind |= any(mark)
