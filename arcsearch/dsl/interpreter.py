@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from contextvars import ContextVar
 from typing import Any
 
 import numpy as np
@@ -23,6 +24,7 @@ Environment = dict[str, Any]
 
 CELLS_A_STEP = 512
 _SCALARS = frozenset({int, bool, str, type(None)})
+_running: ContextVar["Interpreter | None"] = ContextVar("running", default=None)
 
 
 class Interpreter:
@@ -34,6 +36,24 @@ class Interpreter:
         self._steps = 0
         # The wall clock is far cheaper to read than the CPU clock, and runs at least as fast.
         self._next_check = time.monotonic() + seconds
+
+    def run(self, term: Term, names: Environment) -> Any:
+        token = _running.set(self)
+        try:
+            return self.evaluate(term, names)
+        finally:
+            _running.reset(token)
+
+    @staticmethod
+    def run_nested(term: Term, names: Environment) -> Any:
+        """Out of a trace's sight, but on the steps and time of the program that is running, if one is."""
+        own, caller = Interpreter(), _running.get() or Interpreter()
+        own._seconds, own._deadline, own._next_check = caller._seconds, caller._deadline, caller._next_check
+        own._steps = before = caller._steps
+        try:
+            return own.run(term, names)
+        finally:
+            caller._steps += own._steps - before
 
     def evaluate(self, term: Term, names: Environment) -> Any:
         match term:

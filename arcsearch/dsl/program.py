@@ -40,7 +40,7 @@ class Compiled:
     def value(self, grid: Grid, interpreter: Interpreter | None = None) -> Any:
         """The result, of type `term.type`, just as the last expression gives it."""
         try:
-            return (interpreter or Interpreter()).evaluate(self.term, {"input": grid, "background": background(grid)})
+            return (interpreter or Interpreter()).run(self.term, {"input": grid, "background": background(grid)})
         except RecursionError:
             raise _too_deep(self.tree) from None
 

@@ -113,3 +113,12 @@ def test_only_values_of_its_type_come_out(result, message, caplog):
         with pytest.raises(arcsearch.DslError, match=rf"test_additions.py:\d+: it must give a Grid.*{message}"):
             program(GRID)
     assert len(caplog.records) == 1
+
+
+def test_a_helper_spends_the_steps_of_the_program_that_calls_it(monkeypatch):
+    monkeypatch.setattr("arcsearch.dsl.interpreter.MAX_STEPS", 1000)
+    with joined(read_helpers("let busy(n: Int) = sum(map(range(50), k => k + n))", "kit.arc")):
+        once, often = (compile_program(f"if sum(map(range({n}), busy)) > 0 then input else input") for n in (1, 20))
+    assert once.run(GRID).tolist() == GRID.tolist()
+    with pytest.raises(arcsearch.DslError, match="limit of 1,000 steps"):
+        often.run(GRID)

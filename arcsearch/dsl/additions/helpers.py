@@ -43,7 +43,7 @@ class _Helper:
     def __call__(self, *arguments: Any) -> Any:
         names = dict(zip((*self.function.parameters, *self.implicit), arguments, strict=True))
         try:
-            return Interpreter().evaluate(self.function.body, {"input": _ANY_GRID} | names)
+            return Interpreter.run_nested(self.function.body, {"input": _ANY_GRID} | names)
         except DslError as error:
             raise Undefined(f"{self.file}:{error.span.line}:{error.span.column}: {error.message}") from None
 
