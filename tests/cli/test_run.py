@@ -147,6 +147,34 @@ def test_watch_outlives_mistakes_and_runs_after_each_save(cli, monkeypatch):
     assert ran.err.count("Watching") == 3
 
 
+@pytest.mark.parametrize(
+    ("option", "file", "versions"),
+    [
+        ("--helpers", "kit.arc", ["let mine(g: Grid) = " + body for body in ("flip(", "g", "flip(g, horizontal)")]),
+        (
+            "--plugin",
+            "kit.py",
+            [
+                f'import arcsearch\n@arcsearch.primitive("mine(g: Grid) -> Grid", "Mine.")\ndef mine(g): return {body}'
+                for body in ("g[", "g", "g[:, ::-1]")
+            ],
+        ),
+    ],
+)
+def test_watch_reads_helpers_and_plugins_again(cli, monkeypatch, option, file, versions):
+    def edits():
+        for text in versions[1:]:
+            yield Path(file).write_text(text)
+        raise KeyboardInterrupt
+
+    saves = edits()
+    monkeypatch.setattr(time, "sleep", lambda _: next(saves))
+    Path(file).write_text(versions[0])
+    ran = run(cli, "mine(input)", option, file, "--watch")
+    assert file in ran.err and ran.err.count("Watching") == 3
+    assert [line.split()[2] for line in ran.out.splitlines() if " fits " in line] == ["0", "2"]
+
+
 def test_watch_sees_a_task_saved_in_a_folder(cli, monkeypatch):
     Path("tasks").mkdir()
     task = Path("mirror.json").rename("tasks/mirror.json")

@@ -14,6 +14,7 @@ from arcsearch.cli.arguments.help import Group
 from arcsearch.cli.arguments.options import (
     conversations_option,
     doctor_options,
+    extension_options,
     model_options,
     option,
     prompt_options,
@@ -176,21 +177,34 @@ def score(submission: str, specs: tuple[str, ...], as_json: bool) -> Status:
 @option("--watch", is_flag=True, help="Run again whenever a file is saved.")
 @option("--function", metavar="NAME", help="The Python function to call.  [default: found in the file]")
 @unconfined_option
-@with_extensions
+@extension_options
 def run(
-    program: str, specs: tuple[str, ...], watch: bool, function: str | None, unconfined: bool, **shown: Any
+    program: str,
+    specs: tuple[str, ...],
+    watch: bool,
+    function: str | None,
+    unconfined: bool,
+    plugin: tuple[str, ...],
+    helpers: tuple[str, ...],
+    **shown: Any,
 ) -> Status:
     """Run a program and compare its outputs with the expected ones.
 
     PROGRAM is a DSL program, a Python file, or a model's reply that holds either.
     """
     from arcsearch.cli.commands.run import Shown, run_program
+    from arcsearch.cli.extensions import read_extensions
     from arcsearch.cli.watch import watch_files
+    from arcsearch.search.extensions import using
 
     if [program, *specs].count("-") > (0 if watch else 1):
         raise click.UsageError("standard input can be read only once")
-    once = partial(run_program, program, specs, Shown(**shown), unconfined=unconfined, function=function)
-    return watch_files([program, *specs], once, clear=not shown["as_json"]) if watch else once()
+
+    def once() -> Status:
+        with using(read_extensions(plugin, helpers)):
+            return run_program(program, specs, Shown(**shown), unconfined=unconfined, function=function)
+
+    return watch_files([program, *specs, *plugin, *helpers], once, clear=not shown["as_json"]) if watch else once()
 
 
 @arcsearch.command("eval", epilog=_GRIDS_HELP)

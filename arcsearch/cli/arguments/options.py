@@ -34,7 +34,7 @@ def _together(*options: Callable[[F], F]) -> Callable[[F], F]:
 unconfined_option = option("--unconfined", is_flag=True, help="Run Python even where this machine cannot confine it.")
 
 _own = partial(option, section="Your own", multiple=True)
-_extension_options = _together(
+extension_options = _together(
     _own("--plugin", metavar="FILE.py", help="Load its solvers and primitives. Repeatable."),
     _own("--helpers", metavar="FILE.arc", help="Let every program use its helpers. Repeatable."),
 )
@@ -43,7 +43,7 @@ _extension_options = _together(
 def with_extensions(command: Callable[..., Any]) -> Callable[..., Any]:
     """Adds --plugin and --helpers, which are in use while the command runs."""
 
-    @_extension_options
+    @extension_options
     @wraps(command)
     def extended(*arguments: Any, plugin: tuple[str, ...], helpers: tuple[str, ...], **options: Any) -> Any:
         from arcsearch.cli.extensions import read_extensions
