@@ -132,6 +132,8 @@ def benchmark(
     for remark in dict.fromkeys(str(each) for source in plan.sources for each in (*source.errors, *source.warnings)):
         warnings.warn(remark, stacklevel=2)
     with opened(plan) as run:
+        if merges:
+            open_run(out, merge=merges)  # so that a wrong name is refused before the work
         for remark in version_warnings(run):
             warnings.warn(remark, stacklevel=2)
         for column in run.columns:

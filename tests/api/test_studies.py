@@ -79,6 +79,12 @@ def test_a_benchmark_with_variants_and_a_merge_is_read_as_rows():
         arcsearch.benchmark(TASKS, "run", solver=[flips, partial(flips, axis="diagonal")], jobs=1)
 
 
+def test_a_merge_of_a_wrong_name_is_refused_before_the_work():
+    with pytest.raises(arcsearch.InputError, match="no solver named"):
+        arcsearch.benchmark(TASKS, "run", solver=flips, merge="flips,flops", jobs=1)
+    assert not arcsearch.open_run("run").answers("flips")
+
+
 def test_a_function_is_the_model_and_a_run_resumes_only_with_the_same():
     calls = []
 

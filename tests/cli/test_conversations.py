@@ -1,6 +1,7 @@
 import json
 import os
 import signal
+import sys
 from pathlib import Path
 
 import pytest
@@ -160,3 +161,12 @@ def test_what_cannot_work_is_refused_before_any_request(cli, monkeypatch, option
         ran = cli("solve", "mirror.json", *at(server), *options)
     assert (ran.status, message in ran.err, server.requests) == (2, True, [])
     assert "no conversations are saved" in cli("conversations").err
+
+
+@pytest.mark.parametrize("command", ["solve", "bench"])
+def test_an_agent_without_its_extra_is_refused_before_any_work(cli, monkeypatch, command):
+    monkeypatch.setitem(sys.modules, "IPython", None)
+    with ScriptedServer() as server:
+        ran = cli(command, "mirror.json", *at(server), *AGENT, "--out", "out")
+    assert (ran.status, ran.out, len(ran.err.splitlines())) == (2, "", 1)
+    assert "needs the extra `agent`" in ran.err and not Path("out").exists()

@@ -15,6 +15,7 @@ from arcsearch.llm.conversations.transcripts import Step
 from arcsearch.llm.messages import Model, Reply
 from arcsearch.llm.spending.ledger import Ledger
 from arcsearch.llm.spending.prices import find_pricing
+from arcsearch.sandbox import Session
 from arcsearch.search.context import Context
 from arcsearch.search.guided.agent.options import AgentLimits
 from arcsearch.search.guided.context import Guidance, GuidedContext
@@ -87,6 +88,8 @@ def model_run(
             guidance = replace(guidance, samples=guidance.samples or most, at_once=1)
             models = [RecordedModel(each) for each in recorded]
         _require_workable(solver, context, guidance)
+        if solver.uses_tools:
+            Session(unconfined=options.unconfined).close()  # which starts no process
         solver = with_review(solver) if guidance.of(Switches).review else solver
         solver = solver if recorded is None else while_replies_last(solver)
         language = guidance.style.language if solver.writes_code else None
