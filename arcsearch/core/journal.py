@@ -33,7 +33,7 @@ def encoded(value: object) -> bytes:
 def refuse_newer(path: Path, data: bytes | str, known: int) -> None:
     """Raises ValueError if `data` names no format at all."""
     if (found := msgspec.json.decode(data, type=_Header).format) > known:
-        advice = f"this arcsearch reads up to format {known}, so upgrade it or use another folder"
+        advice = f"this arcsearch reads up to format {known}, so upgrade it or use another one"
         raise InputError(f"{display_name(path)}: a newer arcsearch wrote it in format {found}; {advice}")
 
 

@@ -1,9 +1,9 @@
 """Errors in a program, with their place in its text."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 
-from arcsearch.core.errors import ArcsearchError
+from arcsearch.core.errors import ArcsearchError, InputError
 from arcsearch.grammar.tree import Span
 
 EXCERPT_WIDTH = 72
@@ -52,3 +52,9 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
     """A suggestion to append to a message, or nothing."""
     close = get_close_matches(word[:100], sorted(known), n=1)
     return f"; did you mean `{close[0]}`?" if close else ""
+
+
+def require_named(kind: str, name: str, known: Collection[str], place: str = "") -> None:
+    if name not in known:
+        listed = ", ".join(known)
+        raise InputError(f"{place}no {kind} is named `{name}` (there are: {listed}){did_you_mean(name, known)}")

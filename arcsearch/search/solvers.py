@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable
 
-from arcsearch.core.errors import InputError
-from arcsearch.grammar.errors import did_you_mean
+from arcsearch.grammar.errors import require_named
 from arcsearch.search.protocol import Solver
 from arcsearch.search.ranking import choose
 from arcsearch.search.symbolic.mechanisms import MECHANISMS
@@ -33,17 +32,12 @@ def solver_named(name: str) -> Solver:
     if name == "search":  # it starts sooner without the others' imports
         return SEARCH
     solvers = all_solvers()
-    _require("solver", name, solvers)
+    require_named("solver", name, solvers)
     return solvers[name]
 
 
 def mechanisms_named(names: Iterable[str]) -> frozenset[str]:
     chosen = frozenset(names)
     for name in sorted(chosen):
-        _require("mechanism", name, MECHANISMS)
+        require_named("mechanism", name, MECHANISMS)
     return chosen
-
-
-def _require(kind: str, name: str, known: Iterable[str]) -> None:
-    if name not in known:
-        raise InputError(f"no {kind} is named `{name}` (there are: {', '.join(known)}){did_you_mean(name, known)}")

@@ -6,10 +6,9 @@ from typing import NamedTuple
 from rich.console import RenderableType
 from rich.text import Text
 
-from arcsearch.core.errors import InputError
 from arcsearch.core.grid import Grid, color_name
 from arcsearch.core.puzzle import Task
-from arcsearch.grammar.errors import did_you_mean
+from arcsearch.grammar.errors import require_named
 from arcsearch.priors.abstractions import ABSTRACTIONS, abstract
 from arcsearch.priors.attributes import hole_count, kind, nearest_boundary, symmetries
 from arcsearch.priors.background import background
@@ -33,10 +32,7 @@ class _Scene(NamedTuple):
 
 
 def _scenes(task: Task, abstraction: str) -> Iterator[_Scene]:
-    if abstraction not in ABSTRACTIONS:
-        known = ", ".join(ABSTRACTIONS)
-        hint = did_you_mean(abstraction, ABSTRACTIONS)
-        raise InputError(f"no abstraction is named `{abstraction}` (there are: {known}){hint}")
+    require_named("abstraction", abstraction, ABSTRACTIONS)
     for name, grid, output in named_pairs(task):
         yield _scene(f"{name} input", grid, abstraction)
         if output is not None:

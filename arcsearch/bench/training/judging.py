@@ -6,6 +6,7 @@ import numpy as np
 from scipy import optimize
 
 from arcsearch.bench.training.lessons import Lesson
+from arcsearch.bench.training.regression import tabulated
 from arcsearch.search.symbolic.scoring.weights import Signs
 
 PENALTY = 1.5
@@ -16,9 +17,7 @@ def confidence(lessons: Sequence[Lesson]) -> Signs:
     """A multinomial logit, in which "none of these" has the log odds zero."""
     fits = [(place, guess.signs, guess.is_right) for place, each in enumerate(lessons) for guess in each.guesses]
     names = sorted({*PRIOR, *(name for _, signs, _ in fits for name in signs)})
-    matrix = np.array([[signs.get(name, not name) for name in names] for _, signs, _ in fits], float).reshape(
-        -1, len(names)
-    )
+    matrix = tabulated([signs for _, signs, _ in fits], names)
     owners, right = np.array([each[0] for each in fits], int), np.array([each[2] for each in fits], float)
     counts = np.array([each.weight for each in lessons])
     prior = np.array([PRIOR.get(name, 0.0) for name in names])

@@ -18,11 +18,15 @@ class Case(NamedTuple):
     weight: float
 
 
+def tabulated(rows: Sequence[Signs], names: Sequence[str]) -> np.ndarray:
+    """The empty name is the constant."""
+    return np.array([[row.get(name, not name) for name in names] for row in rows], float).reshape(-1, len(names))
+
+
 def _matrix(rows: Sequence[Signs], penalty: float) -> tuple[list[str], np.ndarray, np.ndarray]:
     """The signs' names, after that of the constant; their values; and each one's penalty."""
     names = ["", *sorted({name for row in rows for name in row})]
-    values = np.array([[row.get(name, not name) for name in names] for row in rows], float).reshape(-1, len(names))
-    return names, values, np.array([penalty if name else CONSTANT_PENALTY for name in names])
+    return names, tabulated(rows, names), np.array([penalty if name else CONSTANT_PENALTY for name in names])
 
 
 def _model(names: Sequence[str], weights: np.ndarray) -> Signs:

@@ -15,7 +15,7 @@ from arcsearch.core.files import display_name, read_text
 from arcsearch.core.grid import Grid
 from arcsearch.core.limits import MAX_PROGRAM_BYTES
 from arcsearch.core.puzzle import Puzzle
-from arcsearch.grammar.errors import did_you_mean
+from arcsearch.grammar.errors import did_you_mean, require_named
 from arcsearch.llm.prompts.style import FENCE_TAGS, GridFormat, Style, Template, grid_text, size_text
 
 if TYPE_CHECKING:
@@ -58,9 +58,7 @@ def built_in() -> dict[str, BuiltIn]:
 
 
 def require_known(name: str, place: str = "") -> None:
-    if name not in built_in():
-        known = f"(there are: {', '.join(built_in())}){did_you_mean(name, built_in())}"
-        raise InputError(f"{place}no template is named `{name}` {known}")
+    require_named("template", name, built_in(), place)
 
 
 def printed(name: str) -> str:

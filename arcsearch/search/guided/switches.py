@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import msgspec
 
 from arcsearch.core.errors import InputError
-from arcsearch.grammar.errors import did_you_mean
+from arcsearch.grammar.errors import require_named
 
 OF_EVERY_SOLVER = frozenset({"patterns"})
 OF_AUDIT_AGENT = frozenset({"view", "check", "toolkit", "summary", "audit", "variety", "stated-doubt", "by-doubt"})
@@ -27,9 +27,7 @@ class Switches(msgspec.Struct, frozen=True):
     def __post_init__(self) -> None:
         names = parts_named(self.skip)
         for name in names:
-            if name not in PARTS:
-                known = f"(there are: {', '.join(PARTS)}){did_you_mean(name, PARTS)}"
-                raise InputError(f"--skip: no part is named `{name}` {known}")
+            require_named("part", name, PARTS, "--skip: ")
         msgspec.structs.force_setattr(self, "skip", names)
         if not isinstance(self.summary_tokens, int) or self.summary_tokens < 1:
             raise InputError(f"--summary-tokens: expected a whole number above 0, found {self.summary_tokens!r}")

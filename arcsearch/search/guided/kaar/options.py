@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import msgspec
 
 from arcsearch.core.errors import InputError
-from arcsearch.grammar.errors import did_you_mean
+from arcsearch.grammar.errors import require_named
 from arcsearch.priors.abstractions import ABSTRACTIONS
 
 LEAST_PRIOR_TOKENS = 500  # less would hold only the notes on what was left out
@@ -33,9 +33,7 @@ class Augmentation(msgspec.Struct, frozen=True, omit_defaults=True):
             _require_between("abstractions", wanted, 1, len(ABSTRACTIONS))
             return list(ABSTRACTIONS), wanted
         for name in map(str, wanted or [""]):
-            if name not in ABSTRACTIONS:
-                known = f"there are: {', '.join(ABSTRACTIONS)}"
-                raise InputError(f"no abstraction is named `{name}` ({known}){did_you_mean(name, ABSTRACTIONS)}")
+            require_named("abstraction", name, ABSTRACTIONS)
         return [name for name in ABSTRACTIONS if name in wanted], len(wanted)
 
 
