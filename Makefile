@@ -12,7 +12,7 @@ demo: $(RUNNABLE)
 install: $(READY)
 
 test: $(READY)
-	$(BIN)/pytest -q --numprocesses auto --dist loadfile
+	$(BIN)/pytest -q --numprocesses auto --dist loadfile --no-loadscope-reorder
 
 lint: $(READY)
 	$(BIN)/ruff check .

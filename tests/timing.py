@@ -7,7 +7,7 @@ from unittest.mock import patch
 
 AMPLE = 600  # seconds, for what ends by itself: only a test that is failing waits so long
 
-# No program fits it, and a search soon has nothing left to try.
+# No program fits it.
 CONTRADICTION = {
     "train": [{"input": [[1, 0], [0, 0]], "output": [[n + 1, n], [n, n]]} for n in (1, 2)],
     "test": [{"input": [[0, 1], [0, 0]], "output": [[9]]}],

@@ -16,7 +16,7 @@ def unsolvable(cli):
 
 def test_a_failed_endpoint_still_gives_the_answers_of_the_search(cli, unsolvable):
     with ScriptedServer([BAD_KEY]) as server:
-        options = "--model", "scripted", "--base-url", server.url, "--no-cache", "--time", AMPLE, "--jobs", 1
+        options = "--model", "scripted", "--base-url", server.url, "--no-cache", "--steps", 20_000, "--jobs", 1
         ran = cli("solve", unsolvable, "mirror.json", *options)
     assert (ran.status, len(server.requests), ran.err.count("error:")) == (3, 1, 1)
     assert "not answered" not in ran.out
@@ -34,7 +34,7 @@ def test_it_is_the_default_and_records_each_source(cli):
 
 def test_the_python_interface_warns_of_the_endpoint_and_answers(unsolvable):
     with ScriptedServer([BAD_KEY]) as server, pytest.warns(UserWarning, match="unsolvable"):
-        solution = arcsearch.solve(unsolvable, time=AMPLE, model="scripted", base_url=server.url, no_cache=True)
+        solution = arcsearch.solve(unsolvable, steps=2_000, model="scripted", base_url=server.url, no_cache=True)
     assert solution.stage.startswith("search:")
 
 

@@ -81,7 +81,7 @@ def test_a_guess_is_called_a_guess(cli):
 def test_a_folder_with_a_bad_file_is_solved_in_order_and_scored(cli):
     Path("bad.json").write_text("{")
     Path("a-contradiction.json").write_text(json.dumps(CONTRADICTION))
-    ran = cli("solve", ".", "--time", AMPLE, "--jobs", 2, "--out", "s.json")
+    ran = cli("solve", ".", "--steps", 40_000, "--jobs", 2, "--out", "s.json")
     assert (ran.status, "bad.json" in ran.err) == (2, True)
     assert ran.out.index("a-contradiction  guess") < ran.out.index("mirror  fits 2 of 2")
     assert "pass@2   50.00%  (1 of 2 tasks)" in ran.out
