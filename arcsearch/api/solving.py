@@ -20,8 +20,8 @@ from arcsearch.api.plugins.models import ModelFunction
 from arcsearch.api.plugins.solvers import solver_of
 from arcsearch.api.programs import bringing
 from arcsearch.api.tasks import TaskLike, TasksLike, load, load_all
+from arcsearch.bench.formats.destinations import check_destination
 from arcsearch.bench.formats.keeper import SubmissionKeeper
-from arcsearch.bench.formats.submissions import check_destination
 from arcsearch.core.errors import InputError
 from arcsearch.core.machine import MAX_JOBS, MAX_SEARCH_STEPS
 from arcsearch.llm.messages import EndpointError

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from arcsearch.bench.formats.destinations import check_destination
 from arcsearch.bench.formats.spreadsheets import csv_text
-from arcsearch.bench.formats.submissions import check_destination, write_submission
+from arcsearch.bench.formats.submissions import write_submission
 from arcsearch.bench.store.records import Column, Rows, grid_of
 from arcsearch.bench.store.run_folder import RunFolder, belongs_to_a_run
 from arcsearch.core.errors import InputError

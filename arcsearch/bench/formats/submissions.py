@@ -13,12 +13,12 @@ import msgspec
 
 from arcsearch.bench.formats.solved import Grounds, is_record, read_record
 from arcsearch.bench.formats.spreadsheets import as_typed
+from arcsearch.bench.store.run_folder import TASKS
 from arcsearch.core.cells import read_grid
 from arcsearch.core.documents import JSON_SUFFIXES, brief, encodable, files_below, parse_documents, whole_number
 from arcsearch.core.errors import InputError
-from arcsearch.core.files import check_writable, display_name, read_text, write_atomically
+from arcsearch.core.files import display_name, read_text, write_atomically
 from arcsearch.core.grid import Grid
-from arcsearch.core.sources import is_solutions_file, load_tasks
 
 Guesses: TypeAlias = tuple[Grid | None, ...]  # for one test input, first attempt first
 
@@ -42,13 +42,6 @@ class Submission(msgspec.Struct, frozen=True):
         return [first + more for first in self.warnings[:1]]
 
 
-def check_destination(path: Path) -> None:
-    """Refuse a place that cannot be written, or a slip that would replace tasks or their answers."""
-    check_writable(path)
-    if path.is_file() and (is_solutions_file(path) or load_tasks(str(path)).tasks):
-        raise InputError(f"{display_name(path)}: it holds tasks or their answers; give the submission another name")
-
-
 def write_submission(path: Path, attempts: Mapping[str, Sequence[tuple[Grid, Grid]]]) -> None:
     content = {
         task_id: [{key: grid.tolist() for key, grid in zip(_ATTEMPT_KEYS, pair, strict=True)} for pair in pairs]
@@ -59,6 +52,8 @@ def write_submission(path: Path, attempts: Mapping[str, Sequence[tuple[Grid, Gri
 
 def read_submission(spec: str) -> Submission:
     """Kaggle's JSON, Kaggle 2020's CSV, or the ARC Prize harness's folder with a file for each task."""
+    if os.path.isfile(os.path.join(spec, TASKS)):
+        raise InputError(f"{display_name(spec)}: this is a run; `report` scores it, and `export` makes a submission")
     submission = Submission()
     if os.path.isdir(spec):
         _add_folder(submission, Path(spec))

@@ -129,7 +129,20 @@ def solve(
     given = _given(options)
     context = make_context(seconds, steps, without, sketch, has_deadline=deadline is not None)
     clock = None if deadline is None else (deadline, click.get_current_context().obj)
-    return solve_tasks(specs, solver, context, given, jobs=jobs, as_json=as_json, explain=explain, out=out, clock=clock)
+    typed = click.get_current_context().params
+    sources = [sketch, *typed["plugin"], *typed["helpers"], *typed["templates"]]
+    return solve_tasks(
+        specs,
+        solver,
+        context,
+        given,
+        jobs=jobs,
+        as_json=as_json,
+        explain=explain,
+        out=out,
+        sources=sources,
+        clock=clock,
+    )
 
 
 @arcsearch.command(epilog=_GRIDS_HELP)

@@ -1,12 +1,12 @@
 """`arcsearch report`."""
 
 import gc
-import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import cast
 
+from arcsearch.bench.formats.destinations import check_destination
 from arcsearch.bench.report.categories import read_categories
 from arcsearch.bench.report.exports import results_csv
 from arcsearch.bench.report.figures.summary import as_json, summarize
@@ -14,11 +14,10 @@ from arcsearch.bench.report.merged import with_merges
 from arcsearch.bench.report.study import load_study
 from arcsearch.bench.report.terminal import report_lines
 from arcsearch.bench.report.verdicts import Measure
-from arcsearch.bench.store.run_folder import belongs_to_a_run
 from arcsearch.cli.output import console, note, show, warn, write, write_json
 from arcsearch.cli.status import Status
 from arcsearch.core.errors import InputError
-from arcsearch.core.files import STDIN, check_writable, display_name, write_atomically
+from arcsearch.core.files import STDIN, display_name, write_atomically
 
 
 @contextmanager
@@ -53,7 +52,9 @@ def report_runs(
         raise InputError("--json and --csv - would both go to standard output; give --csv a file's name")
     if task_ids and not out:
         raise InputError("--task draws a figure; give --out FOLDER for it")
-    _check_destinations([path for path in (html, None if print_csv else csv) if path], categories)
+    files = [path for path in (html, None if print_csv else csv) if path]
+    for place, path in enumerate(files):
+        check_destination(path, [categories, *files[:place]])
     study = load_study(runs, solvers, None if categories is None else read_categories(categories))
     study = with_merges(study, merges)
     drawn = list(map(study.task, task_ids))
@@ -77,16 +78,6 @@ def report_runs(
         show(report_lines(report, console().width))
     for warning in report.warnings:
         warn(warning)
-    for path in filter(None, (html, None if print_csv else csv, out)):
+    for path in filter(None, (*files, out)):
         note(f"Wrote {display_name(path)}")
     return Status.DONE
-
-
-def _check_destinations(paths: Sequence[Path], categories: str | None) -> None:
-    taken = {os.path.realpath(categories)} if categories else set()
-    for path in paths:
-        check_writable(path)
-        place = os.path.realpath(path)
-        if place in taken or belongs_to_a_run(path):
-            raise InputError(f"{display_name(path)}: this name is in use by a run or another option; choose another")
-        taken.add(place)

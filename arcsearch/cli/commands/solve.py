@@ -31,6 +31,8 @@ from arcsearch.search.solvers import DEFAULT_WITH_MODEL, mechanisms_named, solve
 from arcsearch.view.results import answer_report, fit_text, guess_verdict, source_text
 from arcsearch.view.text import counted, one_line
 
+_MISLEADING_SUFFIXES = {".csv": "`merge` turns one into CSV", ".arc": "--json gives the programs"}
+
 
 def make_context(
     seconds: float | None,
@@ -60,9 +62,10 @@ def solve_tasks(
     as_json: bool,
     explain: bool,
     out: Path | None,
+    sources: Sequence[str | None],
     clock: tuple[str, float] | None,
 ) -> Status:
-    """`clock` is the deadline as it was typed, and the moment from which it counts."""
+    """`sources` are the other files read. `clock` is the deadline as typed, and the moment from which it counts."""
     seconds = seconds_in(clock[0]) if clock else 0.0
     name = name or (DEFAULT_WITH_MODEL if model_options else "search")
     solver = solver_named(name)
@@ -74,9 +77,7 @@ def solve_tasks(
         warn(f"the solver `{name}` uses no model, so --model and its options are ignored")
     tasks, status = good_tasks(specs)
     if out:
-        from arcsearch.bench.formats.submissions import check_destination
-
-        check_destination(out)
+        _check_submission(out, sources)
     puzzles = [task.puzzle for task in tasks]
     run_batch = partial(_run_batch, tasks, as_json=as_json, explain=explain, out=out, is_timed=bool(clock))
     deadline = Deadline.after(seconds, len(tasks), clock[1]) if clock else None
@@ -92,6 +93,14 @@ def solve_tasks(
     with logs_as_warnings(), start() as run:
         status = max(status, run_batch(run.batch))
     return max(status, report_run(run, ids))
+
+
+def _check_submission(out: Path, sources: Sequence[str | None]) -> None:
+    from arcsearch.bench.formats.destinations import check_destination
+
+    check_destination(out, sources)
+    if advice := _MISLEADING_SUFFIXES.get(out.suffix.lower()):
+        warn(f"--out writes a submission in JSON, whatever its name; {advice}")
 
 
 def _run_batch(

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from arcsearch.bench.formats.destinations import check_destination
 from arcsearch.bench.scoring import has_answers
 from arcsearch.bench.training.fitting import Lessons, Trainer, encoded, fitted
 from arcsearch.bench.training.variations import practice
@@ -12,7 +13,7 @@ from arcsearch.cli.progress import counter
 from arcsearch.cli.status import Status
 from arcsearch.cli.tasks import good_tasks
 from arcsearch.core.errors import InputError
-from arcsearch.core.files import check_writable, display_name, write_atomically
+from arcsearch.core.files import display_name, write_atomically
 from arcsearch.core.machine import usable_cores
 from arcsearch.dsl import library
 from arcsearch.dsl.expressions.expr import Expr
@@ -27,7 +28,7 @@ FEWEST_SOLVED = 50  # below this, the order that is learned is likely to be wors
 def train_weights(
     specs: Sequence[str], folders: Sequence[str], out: Path, *, steps: int, jobs: int | None, folds: int | None
 ) -> Status:
-    check_writable(out)
+    check_destination(out)
     programs: dict[str, Expr] = {}
 
     def read(source: str, path: str) -> Status:
