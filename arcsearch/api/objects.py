@@ -1,5 +1,6 @@
 """What the Python interface returns. Everything draws itself in a notebook."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple, Self
@@ -93,6 +94,8 @@ def _showing_the_line(source: str) -> Iterator[None]:
         yield
     except DslError as error:
         error.add_note(error.excerpt(source))
+        if os.path.isfile(source):
+            error.add_note(f"This is a file's name. Give its text: pathlib.Path({source!r}).read_text()")
         raise error.with_traceback(None) from None
 
 

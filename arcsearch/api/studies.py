@@ -78,17 +78,20 @@ def open_run(
     *,
     solver: str | Sequence[str] | None = None,
     merge: str | Sequence[str] | Mapping[str, Sequence[str]] | None = None,
-    categories: str | os.PathLike[str] | Mapping[str, str] | None = None,
+    categories: str | os.PathLike[str] | Mapping[str, str | Sequence[str]] | None = None,
 ) -> Run:
     """A run's folder, or several. `merge` adds solvers: "all", "a,b", a list of such, or {"name": ["a", "b"]}."""
-    from arcsearch.bench.report.categories import read_categories
+    from arcsearch.bench.report.categories import categories_of, read_categories
     from arcsearch.bench.report.merged import with_merges
     from arcsearch.bench.report.study import load_study
 
-    if not isinstance(categories, Mapping | None):
-        categories = read_categories(path("categories", categories))
+    by_task = None
+    if isinstance(categories, Mapping):
+        by_task = categories_of(typed("categories", categories, dict[str, str | list[str]]))
+    elif categories is not None:
+        by_task = read_categories(path("categories", categories))
     solvers = typed("solver", listed(solver), list[str])
-    study = load_study(list(map(Path, paths("run", run))), solvers, typed("categories", categories, dict[str, str]))
+    study = load_study(list(map(Path, paths("run", run))), solvers, by_task)
     return Run(with_merges(study, _merges(merge)))
 
 

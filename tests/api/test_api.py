@@ -43,6 +43,8 @@ def test_mistakes_raise_our_errors():
         arcsearch.parse("inptu")
     with pytest.raises(arcsearch.InputError, match="expected a program's text"):
         arcsearch.run(Path("rule.arc"), TASK)
+    with pytest.raises(arcsearch.DslError, match="This is a file's name"):
+        arcsearch.solve(TASK, sketch=str(ROOT / "programs" / "25ff71a9.arc"))
     with pytest.raises(arcsearch.InputError, match="use load_all"):
         arcsearch.load(ROOT / "examples")
     with pytest.raises(arcsearch.InputError, match="above 0"):

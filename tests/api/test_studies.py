@@ -51,6 +51,12 @@ def test_a_script_without_a_main_guard_solves_on_workers_with_its_own_functions(
     assert arcsearch.score("submission.json", TASKS).pass_at_1 == 1
 
 
+@pytest.mark.parametrize("categories", [{"t4": "rows", "t5": "rows"}, {"rows": ["t4", "t5"]}])
+def test_categories_are_written_as_in_a_file(categories):
+    arcsearch.benchmark(TASKS, "run", solver=flips, jobs=1)
+    assert [row["category"] for row in arcsearch.open_run("run", categories=categories)] == ["rows", "rows"]
+
+
 def test_a_function_that_does_not_pickle_runs_with_one_job():
     lock, seen = threading.Lock(), []
 

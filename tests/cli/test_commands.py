@@ -26,6 +26,7 @@ def test_help_imports_nothing_slow():
         ("solve mirror.json --out mirror.json", "it holds tasks"),
         ("solve mirror.json --sketch mirror.json", "mirror.json:1:"),
         ("run nowhere.arc mirror.json", "nowhere.arc: cannot read it"),
+        ("run mirror.json rule.arc", "the program comes first"),
         ("run - -", "only once"),
         ("check .", "no programs"),
         ("reference piant", "did you mean `paint`"),

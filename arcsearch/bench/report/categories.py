@@ -2,6 +2,7 @@
 
 import csv
 import io
+from collections.abc import Iterable, Mapping
 
 from arcsearch.core.documents import brief, parse_documents
 from arcsearch.core.errors import InputError
@@ -11,16 +12,26 @@ from arcsearch.core.files import display_name, read_text
 def read_categories(path: str) -> dict[str, str]:
     """The category of each task id. A header needs no care: it names no task."""
     text, name = read_text(path), display_name(path)
+    is_json = text.lstrip().startswith(("{", "["))
+    return _by_task(_from_json(parse_documents(text, name), name) if is_json else _from_csv(text, name), name)
+
+
+def categories_of(given: Mapping[str, object]) -> dict[str, str]:
+    """From Python, in either of the forms that a JSON file may have."""
+    return _by_task(_from_json([given], "categories"), "categories")
+
+
+def _by_task(pairs: Iterable[tuple[str, str]], name: str) -> dict[str, str]:
     categories: dict[str, str] = {}
-    for task, category in _from_json(text, name) if text.lstrip().startswith(("{", "[")) else _from_csv(text, name):
+    for task, category in pairs:
         if categories.setdefault(task.removesuffix(".json"), category) != category:
             raise InputError(f"{name}: task {brief(task)} is in two categories")
     return categories
 
 
-def _from_json(text: str, name: str) -> list[tuple[str, str]]:
+def _from_json(documents: Iterable[object], name: str) -> list[tuple[str, str]]:
     pairs = []
-    for document in parse_documents(text, name):
+    for document in documents:
         if not isinstance(document, dict):
             raise InputError(f"{name}: expected an object from task id to category, found {brief(document)}")
         for key, value in document.items():

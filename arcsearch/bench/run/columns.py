@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections.abc import Collection, Generator, Mapping, Sequence
 from contextlib import closing
+from itertools import islice
 from pathlib import Path
 from typing import TypeAlias
 
@@ -22,11 +23,15 @@ from arcsearch.core.files import display_name, read_text
 from arcsearch.core.limits import MAX_PROGRAM_BYTES
 from arcsearch.core.puzzle import Task
 from arcsearch.llm.conversations.transcripts import Transcript, transcript_of
+from arcsearch.llm.messages import Reply
+from arcsearch.llm.parsing.code import read_pasted
 from arcsearch.search.extensions import using
 from arcsearch.search.verify import verify_source
 from arcsearch.view.text import counted
 
 Results: TypeAlias = Generator[tuple[Result, Transcript | None], None, None]
+
+_GLANCED_TASKS = 20  # whose replies tell the language
 
 
 class Source:
@@ -59,6 +64,11 @@ class Source:
             self.warnings.append(f"{place}: no {what} for {missing:,} of {counted(len(tasks), 'task')}")
 
 
+def _mostly_python(replies: Mapping[str, Sequence[Reply]]) -> bool:
+    languages = [read_pasted(first.text)[0] for each in islice(replies.values(), _GLANCED_TASKS) for first in each[:1]]
+    return 2 * languages.count("python") > len(languages)
+
+
 class _Replies(Source):
     def __init__(self, recipe: Recipe, tasks: Sequence[Task], known_ids: Collection[str]) -> None:
         super().__init__(recipe)
@@ -68,6 +78,8 @@ class _Replies(Source):
         self._require_some(self._replies, tasks, "reply", hint)
         if strays:
             self.warnings.append(f"ignored {counted(len(strays), 'file')} of no known task, such as {strays[0]}")
+        if recipe.language == "dsl" and _mostly_python(self._replies):
+            self.warnings.append("these replies hold Python, but the DSL is looked for; give --language python")
 
     def column(self) -> Column:
         return replace(super().column(), model=self.recipe.model or ", ".join(sorted(self._models)) or None)

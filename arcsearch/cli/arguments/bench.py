@@ -59,6 +59,8 @@ def bench_like(solve: click.Command, epilog: str) -> click.Command:
     for each in shared:
         if isinstance(each, click.Option) and each.name in _REPEATABLE:
             each.multiple, each.help = True, (each.help or "").replace(".", ". Repeatable.", 1)
+        elif isinstance(each, click.Option) and each.name == "seconds":
+            each.help = (each.help or "").replace(" or --deadline", "")
     _bench.params += shared
     _bench.epilog = epilog
     return _bench

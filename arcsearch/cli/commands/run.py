@@ -12,6 +12,7 @@ from arcsearch.cli.programs import report_error, without_holes
 from arcsearch.cli.records import task_record
 from arcsearch.cli.status import Status
 from arcsearch.cli.tasks import good_tasks, pair_index
+from arcsearch.core.documents import JSON_SUFFIXES
 from arcsearch.core.errors import InputError
 from arcsearch.core.files import display_name, read_source, with_plain_spaces
 from arcsearch.core.grid import size_of
@@ -50,6 +51,8 @@ class Shown(NamedTuple):
 
 
 def run_program(path: str, specs: Sequence[str], shown: Shown, *, unconfined: bool, function: str | None) -> Status:
+    if path.lower().endswith(JSON_SUFFIXES) and any(each.lower().endswith((".arc", ".py")) for each in specs):
+        raise InputError("the program comes first, then the tasks")
     text = read_source(path)
     language, source = read_pasted(text, os.path.splitext(path)[1].lower())
     name = display_name(path) if source == text else f"the program in {display_name(path)}"

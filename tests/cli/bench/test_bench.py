@@ -134,6 +134,13 @@ def test_every_choice_of_a_completion_is_verified_and_priced(cli):
     assert len(results("cot", "five")["row"].candidates) == 5
 
 
+@pytest.mark.parametrize(("reply", "is_warned"), [("def transform(grid):\n    return grid\n", True), ("input", False)])
+def test_replies_in_python_are_not_scored_zero_in_silence(cli, reply, is_warned):
+    write_files("replies", {"t0.txt": reply})
+    ran = cli("bench", write_tasks(1), "--replies", "replies", "--out", "run")
+    assert (ran.status, "--language python" in ran.err) == (0, is_warned)
+
+
 def test_plain_replies_go_by_their_names_and_only_new_or_edited_ones_are_checked_again(cli):
     files = {"t0.10.txt": code("large"), "t0.2.md": code("right"), "t0.txt": code("wrong"), "t1/a.txt": code("wrong")}
     write_files("replies", files | {"notes.txt": "", "t2.json": '{"choices": [{"text": 1}]}'})
