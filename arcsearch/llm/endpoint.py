@@ -214,10 +214,12 @@ class Endpoint:
         model, delivered = self._settings.model, 0
         for draft, usage, sample in zip(result.drafts, usages, job.samples, strict=False):
             if _is_answer(draft, result, allowance):
-                reply = Reply(draft.message, draft.finish or "length", usage, job.samples[delivered])
-                timed_out = draft.finish is None and result.out_of_time
+                finish, timed_out = draft.finish or "length", draft.finish is None and result.out_of_time
                 # Well short of the cap, it was the context that ran out, and more room would not help.
-                near_cap = reply.finish == "length" and 2 * usage.output_tokens > (allowance.cap or 0) and not timed_out
+                near_cap = finish == "length" and 2 * usage.output_tokens > (allowance.cap or 0) and not timed_out
+                reply = Reply(
+                    draft.message, finish, usage, job.samples[delivered], cramped=near_cap and allowance.lowered
+                )
                 cut_at_tokens = allowance.cap if near_cap and (allowance.lowered or job.room) else None
                 cut_at_seconds = self._settings.timeout if timed_out else None
                 job.on_reply(CachedReply(model, reply, cut_at_tokens, cut_at_seconds, draft.reason or ""))

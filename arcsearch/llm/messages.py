@@ -127,6 +127,7 @@ class Reply(msgspec.Struct, frozen=True, omit_defaults=True):
     usage: Usage = Usage()  # what this reply cost when it was first made
     sample: int = 0
     stored: bool = False  # it came from the reply cache, so this run paid nothing for it
+    cramped: bool = False  # a spending cap left it too little room, and cut it off
 
     @property
     def text(self) -> str:

@@ -72,7 +72,7 @@ def _grown_tasks(run: RunFolder, tasks: Sequence[StoredTask]) -> list[StoredTask
 def _merged_columns(run: RunFolder, wanted: Sequence[Column]) -> tuple[list[Column], list[str]]:
     """New columns go last, and those left out stay.
 
-    But one that has finished nothing, as after a misspelt model, gives its place to a new one.
+    But one that never had a reply, as after a misspelt model, gives its place to a new one.
     """
     columns = list(run.manifest.columns)
     places = _unchanged_places(columns, wanted)
@@ -101,12 +101,17 @@ def _unchanged_places(columns: Sequence[Column], wanted: Sequence[Column]) -> di
 
 
 def _vacant_places(run: RunFolder, others: Mapping[int, Column], added: Sequence[Column]) -> list[int]:
-    """Namesakes of the added columns come first. A column that has finished work may not change its settings."""
+    """Namesakes of the added columns come first. A column that has work to lose may not change its settings."""
     vacant = []
     for place, old in others.items():
-        if all(each.unfinished for each in run.results(old.name).values()):
+        results = run.results(old.name).values()
+        rivals = [_changes(old, new) for new in added if _is_meant(old, new)]
+        # A solver that searches finishes some tasks even if its model is wrong.
+        is_corrected = rivals and any(each.halt == "endpoint" for each in results)
+        had_replies = any(each.usage_by_stage for each in results)
+        if not had_replies and (is_corrected or all(each.unfinished for each in results)):
             vacant.append(place)
-        elif rivals := [_changes(old, new) for new in added if _is_meant(old, new)]:
+        elif rivals:
             nearest = min(rivals, key=len)
             change = f"other settings for `{old.name}`: {'; '.join(nearest)}"
             raise _refusal(run, change, "Give those to resume it. To compare the two, give another --out")

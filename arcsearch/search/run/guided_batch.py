@@ -173,6 +173,8 @@ class GuidedBatch(Solving):
             return str(error), halt
         except Exception as error:
             return failure_text(error), None
+        if any(each.reply.cramped for each in progress.exchanges):
+            return "the spending cap left too little room for a reply", "budget"
         return None, None
 
     def _turn(self, index: int, request: Request) -> AbstractContextManager[None]:

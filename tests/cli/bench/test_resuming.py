@@ -12,7 +12,7 @@ from arcsearch.bench.store.spending import RunLedger
 from tests.cli.bench.benching import ROW_FLIP, at, lines, results, start, write_files, write_tasks
 from tests.llm.server import Fail, Hang, Say, ScriptedServer
 from tests.search.guided.stage import code
-from tests.timing import wait_until
+from tests.timing import CONTRADICTION, wait_until
 
 RIGHT = Say(code("right"), usage=(99_000, 0, 1_000, 0))
 WRONG = Say(code("wrong"), usage=(99_000, 0, 1_000, 0))
@@ -108,6 +108,38 @@ def test_a_column_may_be_added_and_one_that_finished_nothing_may_be_corrected(cl
         assert cli(*command(server, "--temperature", 1, "--model", "other")).status == 0
     assert [each.name for each in RunFolder(Path("run")).manifest.columns] == ["direct-code", "direct-code/other"]
     assert len(server.requests) == 3
+
+
+def test_a_reply_that_the_cap_cut_off_is_asked_for_again_under_a_higher_one(cli):
+    def thinker(seen):
+        if seen.cap < 5_000:
+            return Say("", reasoning="hmm", finish="length", usage=(100, 0, seen.cap, seen.cap))
+        return Say(code("right"), usage=(100, 0, 5_000, 4_900))
+
+    write_tasks(1)
+    with ScriptedServer(thinker) as server:
+        outs = [cli(*command(server, "--price", "0,10", "--max-cost", cap)).out for cap in (0.03, 0.03, 1)]
+    assert ["0 of 1 done" in each for each in outs] == [True, True, False] and "pass@2 100" in outs[-1]
+    assert len(server.requests) == 2
+
+
+def test_a_column_that_was_paid_for_never_gives_way(cli):
+    write_tasks(1)
+    with ScriptedServer([WRONG, Fail(500)]) as server:
+        same = "bench", "many.json", *at(server), "--solver", "refine-code", "--out", "run"
+        assert cli(*same).out.startswith("refine-code: 0 of 1 done")
+        assert "other settings" in cli(*same, "--temperature", 1).err
+    assert cli("bench", "many.json", "--steps", 500, "--out", "run").status == 0
+    assert [each.name for each in RunFolder(Path("run")).manifest.columns] == ["refine-code", "search"]
+    assert len(results("refine-code")["t0"].candidates) == 1
+
+
+def test_a_hybrid_whose_model_never_replied_may_be_corrected(cli):
+    Path("hard.json").write_text(json.dumps(CONTRADICTION))
+    with ScriptedServer([Fail(400, "bad temperature"), WRONG]) as server:
+        same = "bench", "hard.json", "mirror.json", *at(server), "--steps", 20_000, "--samples", 1, "--out", "run"
+        assert cli(*same, "--temperature", 9).out.startswith("hybrid: 1 of 2 done")
+        assert cli(*same, "--temperature", 1).out.startswith("hybrid: 2 of 2 done")
 
 
 def test_tasks_and_columns_are_added_without_naming_or_repeating_the_rest(cli):
