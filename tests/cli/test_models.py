@@ -90,6 +90,24 @@ def test_mere_guesses_never_replace_a_submission(cli, before):
     assert (after == before, "left as it was" in ran.err, "Wrote" not in ran.err) == (bool(before),) * 3
 
 
+def test_only_tasks_that_were_stopped_keep_their_earlier_attempts(cli):
+    earlier = [{"attempt_1": [[7]], "attempt_2": [[8]]}]
+    ids = list(json.loads(Path(tasks := many_tasks(3)).read_text()))
+    Path("s.json").write_text(json.dumps(dict.fromkeys(ids, earlier)))
+    with ScriptedServer(["```\ninput\n```", "I cannot tell.", BAD_KEY]) as server:
+        ran = cli("solve", tasks, *at(server), "--solver", "direct-code", "--jobs", 1, "--out", "s.json")
+    after = json.loads(Path("s.json").read_text())
+    assert [after[each] == earlier for each in ids] == [False, False, True]
+    assert "keeps what it held before for 1 unanswered task" in ran.err
+
+
+def test_the_score_is_also_given_with_the_unfinished_tasks(cli):
+    Path("other.json").write_text(Path("mirror.json").read_text().replace("9", "5"))
+    with ScriptedServer(["```\nflip(input, horizontal)\n```", BAD_KEY]) as server:
+        ran = cli("solve", "mirror.json", "other.json", *at(server), "--solver", "direct-code", "--jobs", 1)
+    assert "(1 of 1 task)" in ran.out and "With the 1 unfinished as they stand, pass@2 is 50.00%" in ran.out
+
+
 @pytest.mark.parametrize(
     ("solver", "reply"),
     [("direct-code", "I cannot tell."), ("grid", "I cannot tell."), ("direct-code", "```\nflip(input,\n```")],

@@ -134,8 +134,9 @@ def _run_batch(
         write(_summary(tasks, [batch.result(index) for index in range(len(tasks))]))
     if is_timed and (missed := sum(batch.result(index).failure == NOT_REACHED for index in range(len(tasks)))):
         warn(f"the deadline came before {counted(missed, 'task')} had any answer; there is a guess for each")
-    if was_written:
-        note(f"Wrote {out}" + (", with guesses for the rest." if status == Status.INTERRUPTED else ""))
+    if keeper and was_written:
+        has_guesses = status == Status.INTERRUPTED and not keeper.kept
+        note(f"Wrote {out}" + ", with guesses for the rest." * has_guesses)
     return status
 
 
@@ -231,7 +232,8 @@ def _in_brief(task: Task, solved: Solved) -> Iterator[RenderableType]:
 
 
 def _summary(tasks: Sequence[Task], results: Sequence[Solved]) -> str:
-    finished = [index for index, solved in enumerate(results) if not solved.unfinished]
+    guesses = {task.id: dict(enumerate(solved.answer.attempts)) for task, solved in zip(tasks, results, strict=True)}
+    given, finished = tasks, [index for index, solved in enumerate(results) if not solved.unfinished]
     tasks, results = [tasks[index] for index in finished], [results[index] for index in finished]
     if not results:
         return ""
@@ -241,5 +243,9 @@ def _summary(tasks: Sequence[Task], results: Sequence[Solved]) -> str:
     summary = f"\nA program fits {fitted:,} of {len(tasks):,} tasks, at {seconds:.2f} {unit} a task.\n"
     if not any(map(has_answers, tasks)):
         return summary
-    guesses = {task.id: dict(enumerate(solved.answer.attempts)) for task, solved in zip(tasks, results, strict=True)}
-    return summary + score_lines(score(guesses, tasks))
+    summary += score_lines(score(guesses, tasks))
+    if unfinished := len(given) - len(tasks):  # they are often the harder ones
+        summary += (
+            f"With the {unfinished:,} unfinished as they stand, pass@2 is {score(guesses, given).pass_at_2:.2%}.\n"
+        )
+    return summary
