@@ -361,6 +361,72 @@ def test_opening_and_saving_files(user):
     expect(page.locator("h1")).to_have_text("kaleidoscope")
 
 
+def test_save_writes_only_to_the_file_that_the_text_came_from(user):
+    label, path = user.page.locator(".side > .tools .name"), user.folder / "pens.arc"
+    path.write_text(PENS)
+    user.open("fill-the-pens")
+    user.keys.press("Control+o")
+    user.click("pens.arc")
+    expect(label).to_have_text("pens.arc")
+    expect(user.page.get_by_role("dialog")).to_have_count(0)
+    user.put_cursor("paint")
+    for keys, shown in (("Control+z", "Draft, kept as you type"), ("Control+Shift+z", "pens.arc")):
+        user.keys.press(keys)
+        expect(label).to_have_text(shown)
+    user.write("input")
+    expect(label).to_have_text("pens.arc, not saved")
+
+    user.click("Edit task")
+    user.page.get_by_label("Rows of the input").fill("2")
+    user.drag("input being edited", (0, 0))
+    assert len(user.colors("input being edited")) == 2
+    user.click("Save as…")
+    user.name_file("variant")
+    expect(user.page.locator("h1")).to_have_text("variant")
+    user.click("Program")
+    expect(label).to_have_text("Draft, kept as you type")
+    for each in (path, user.folder / "variant.json"):
+        each.unlink()
+
+
+def test_verdicts_do_not_outlive_an_edit_of_the_task(user):
+    user.open("fill-the-pens")
+    user.write(PENS.replace("yellow", "?"))
+    user.click("Fill holes")
+    user.page.locator(".offer").first.click()
+    expect(user.verdict).to_contain_text("✓ Fits 3 of 3")
+    user.click("Edit task")
+    user.click("Remove Train 1")
+    user.click("Program")
+    expect(user.page.locator(".offer")).to_have_count(0)
+    expect(user.verdict).to_contain_text("✓ Fits 2 of 2")
+    user.click("Edit task")
+    user.click("Remove Train 1")
+    user.visit("gallery", "drafts")
+    expect(user.page.locator(".card .pill")).to_have_text("draft")
+    user.visit("learn")
+
+
+def test_no_work_is_lost_to_a_second_tab_or_a_stopped_server(user):
+    page, names = user.page, user.page.locator(".card .name")
+    user.open("fill-the-pens")
+    page.evaluate("""async () => {
+      const { ask } = await import("./shared/server.js");
+      const { key, original } = await ask("open", { shelf: "given", name: "fill-the-pens" });
+      await ask("keep-draft", { key, draft: { ...original, source: "# from another tab" }, seen: null });
+      const stranded = { draft: { ...original, name: "stranded" }, seen: null };
+      localStorage.setItem(`draft:${"0".repeat(24)}`, JSON.stringify(stranded));
+    }""")
+    user.write(PENS)
+    user.visit("gallery", "drafts")
+    expect(names).to_have_count(2)
+    page.reload()
+    expect(names).to_have_count(3)
+    assert sorted(names.all_inner_texts()) == ["fill-the-pens", "fill-the-pens (other version)", "stranded"]
+    page.evaluate("key => localStorage.removeItem(key)", f"draft:{'0' * 24}")
+    user.visit("learn")
+
+
 def test_digits_themes_and_a_small_screen(user):
     page, label = user.page, "Train 1 difference"
     user.open("noise")
@@ -381,6 +447,11 @@ def test_digits_themes_and_a_small_screen(user):
     user.keys.press("F1")
     expect(page.get_by_role("dialog")).to_contain_text("Suggest the next step")
     user.keys.press("Escape")
+    page.set_viewport_size({"width": 800, "height": 720})
+    wait_until(
+        lambda: are_apart(user.verdict.locator(".pill"), page.get_by_label("Objects"), page.get_by_label("Size"))
+    )
+    page.set_viewport_size({"width": 1280, "height": 720})
 
 
 def test_the_tutorial_and_the_library(user):

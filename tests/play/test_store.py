@@ -79,12 +79,24 @@ def test_a_task_past_the_limit(home):
 def test_a_draft_that_cannot_be_read_is_set_aside(home):
     shelves = shelves_on(home, a=TASK)
     key, draft = shelves.open("given", "a")["key"], Draft("a", "input # mine", TASK)
-    shelves.drafts.keep(key, draft)
+    shelves.drafts.keep(key, draft, None)
     (home / FOLDER / f"{key}.json").write_text('{"source": "half')
     assert "damaged" in shelves.open("given", "a")["problem"]
-    shelves.drafts.keep(key, draft)
+    shelves.drafts.keep(key, draft, None)
     assert shelves.open("given", "a")["draft"] == draft
     assert [path.read_text() for path in (home / FOLDER).glob("*.unread")] == ['{"source": "half']
+
+
+def test_work_that_a_page_has_not_seen_becomes_a_draft_of_its_own(home):
+    shelves = shelves_on(home, a=TASK)
+    key, keep = shelves.open("given", "a")["key"], shelves.drafts.keep
+    keep(key, Draft("a", "# first", TASK, author="one"), None)
+    first = shelves.open("given", "a")["version"]
+    for source, author in (("# edit", "two"), ("# edit", "onlooker"), ("# second", "two")):
+        assert keep(key, Draft("a", source, TASK, author=author), first) is None
+    assert keep(key, Draft("a", "# stale", TASK, author="one"), None) == "a (other version)"
+    drafts = map(shelves.drafts.read, shelves.drafts.newest_first())
+    assert {each.name: each.source for each in drafts} == {"a": "# stale", "a (other version)": "# second"}
 
 
 def test_a_draft_of_format_1_opens(home):

@@ -11,6 +11,7 @@ import { command } from "./shared/keys.js";
 import { loadVocabulary } from "./shared/server.js";
 import { change, settings, watch } from "./shared/settings.js";
 import { showTask } from "./task/screen.js";
+import { sendStrandedDrafts } from "./task/work.js";
 
 const SCREENS = { gallery: showGallery, task: showTask, learn: showLearn };
 const LINKS = new Map([...document.querySelectorAll("header nav a")].map((link) => [link, link.hash]));
@@ -30,6 +31,7 @@ function markSection(screen, shelf, leftAt) {
 
 async function route(event) {
   visit.abort();
+  document.querySelector("dialog[open]")?.close(); // it was about the screen that is left
   const { signal } = visit = new AbortController();
   const [screen, ...parts] = arrive();
   markSection(screen, parts[0], event?.oldURL);
@@ -69,5 +71,6 @@ buildHeader();
 acceptDrops();
 await loadVocabulary();
 styleColors();
+sendStrandedDrafts();
 addEventListener("hashchange", route);
 route();

@@ -1,10 +1,14 @@
 """Unsaved work: one small file for each task, in a hidden folder."""
 
+import hashlib
 import os
+import secrets
+import threading
 from pathlib import Path
 from typing import Annotated, Literal, TypeAlias
 
 import msgspec
+from msgspec.structs import replace
 
 from arcsearch.core.errors import InputError
 from arcsearch.core.files import display_name, failing_as, make_folder, read_text, write_atomically
@@ -25,12 +29,19 @@ class Draft(msgspec.Struct, frozen=True):
     task_file: File | None = None
     program_file: File | None = None
     unedited: TaskJson | None = None  # that original, for a draft opened without its collection
+    author: str = ""  # the page that last changed the work
     format: Literal[1] = 1
+
+    @property
+    def version(self) -> str:
+        """Of the work in it."""
+        return hashlib.sha256(msgspec.json.encode((self.source, self.task), order="sorted")).hexdigest()
 
 
 class Drafts:
     def __init__(self, home: Path) -> None:
         self._folder = home / FOLDER
+        self._keeping = threading.Lock()
 
     def newest_first(self) -> list[str]:
         with failing_as(self._folder, "read it"):
@@ -48,23 +59,44 @@ class Drafts:
             from_json(task, display_name(path))
         return draft
 
-    def keep(self, key: Key, draft: Draft) -> None:
+    def keep(self, key: Key, draft: Draft, seen: str | None) -> str | None:
+        """Work that the page has not `seen`, as from a second tab, becomes a draft of its own, whose name is given."""
         for task in (draft.task, draft.unedited or draft.task):
             from_json(task)
-        path = self._path(key)
-        if not self._folder.is_dir():
-            make_folder(self._folder)
-            write_atomically(self._folder / ".gitignore", b"*\n")
-        try:
-            self.read(key)
-        except InputError:  # its owner may still get something out of it
-            with failing_as(path, "set it aside"):
-                path.replace(path.with_suffix(f".{os.urandom(3).hex()}.unread"))
-        write_atomically(path, msgspec.json.encode(draft))
+        with self._keeping:
+            other, displaced = self._readable(key), None
+            if other and other.version == draft.version:
+                draft = replace(draft, author=other.author)
+            elif other and other.version != seen and other.author != draft.author:
+                displaced = f"{other.name} (other version)"
+                self.add(replace(other, name=displaced, task_file=None, program_file=None))
+            self._write(key, draft)
+        return displaced
+
+    def add(self, draft: Draft) -> str:
+        """One that belongs to no collection. Gives its key."""
+        self._write(key := secrets.token_hex(12), draft)
+        return key
 
     def drop(self, key: Key) -> None:
         with failing_as(self._path(key), "remove it"):
             self._path(key).unlink(missing_ok=True)
+
+    def _readable(self, key: str) -> Draft | None:
+        path = self._path(key)
+        try:
+            return self.read(key)
+        except InputError:  # its owner may still get something out of it
+            with failing_as(path, "set it aside"):
+                path.replace(path.with_suffix(f".{os.urandom(3).hex()}.unread"))
+            return None
+
+    def _write(self, key: str, draft: Draft) -> None:
+        path = self._path(key)
+        if not self._folder.is_dir():
+            make_folder(self._folder)
+            write_atomically(self._folder / ".gitignore", b"*\n")
+        write_atomically(path, msgspec.json.encode(draft))
 
     def _path(self, key: str) -> Path:
         path = self._folder / f"{key}.json"

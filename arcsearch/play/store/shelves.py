@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import secrets
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache, lru_cache
@@ -87,6 +86,7 @@ class Shelves:
             "key": entry.key,
             "original": Draft(task.id, entry.source or _FIRST_SOURCE, grids, task_file=file),
             "draft": draft,
+            "version": draft and draft.version,
             "problem": problem,
             "library": library_program(task.id) is not None and not entry.source,
             "given": self._given_name,
@@ -102,9 +102,8 @@ class Shelves:
         first, *more = split_entries(parse_documents(text, name), Path(name).stem, name)
         if more:
             raise InputError(f"{name}: it holds {len(more) + 1:,} tasks; give it to `arcsearch play` to see them all")
-        task, key = within_limits(read_task(first)), secrets.token_hex(12)
-        self.drafts.keep(key, Draft(task.id, _FIRST_SOURCE, to_json(task)))
-        return {"key": key}
+        task = within_limits(read_task(first))
+        return {"key": self.drafts.add(Draft(task.id, _FIRST_SOURCE, to_json(task)))}
 
     def _shelf(self, shelf: str) -> Shelf:
         if shelf == "given" and self._given:

@@ -67,6 +67,11 @@ class Editor {
     return this.model.getValue(this.monaco.editor.EndOfLinePreference.LF);
   }
 
+  /** Undo and redo bring an earlier one back. */
+  get version() {
+    return this.model.getAlternativeVersionId();
+  }
+
   get span() {
     const { startLineNumber, startColumn, endLineNumber, endColumn } = this.widget.getSelection();
     return [startLineNumber, startColumn, endLineNumber, endColumn];

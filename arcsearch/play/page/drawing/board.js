@@ -42,7 +42,9 @@ export class Board {
 
     const { canvas } = this.view;
     canvas.addEventListener("pointerdown", (event) => {
-      if (event.button) return;
+      const { task } = studio.work;
+      document.activeElement.blur(); // a size that was typed takes effect, and then the cell is no longer where it was
+      if (event.button || task !== studio.work.task) return;
       canvas.setPointerCapture(event.pointerId);
       studio.press(side, this.view.cellAt(event, true));
     });

@@ -43,7 +43,7 @@ export class PairsPane {
   showOutputs(outputs) {
     [this.#outputs, this.#isStale] = [outputs ?? this.#outputs, !outputs];
     this.#draw();
-    this.work.judge(this.#fits);
+    if (outputs) this.work.judge(this.#fits);
   }
 
   /** Outline a value on each input. */

@@ -1,10 +1,10 @@
 // The editor beside the pairs. Each pause in typing reruns the program, and each move of the cursor shows a value.
 
-import { baseName } from "../shared/address.js";
 import { button, counted, fill, h, isCancellation, prose, toast } from "../shared/dom.js";
 import { command } from "../shared/keys.js";
 import { compute, superseding } from "../shared/server.js";
 import { change, settings, watch } from "../shared/settings.js";
+import { ProgramFile } from "./file.js";
 import { PairsPane } from "./pairs.js";
 import { referencePanel } from "./reference.js";
 import { saveProgram } from "./saving.js";
@@ -19,7 +19,7 @@ export function programPane(work, editor, signal) {
   const pairs = new PairsPane(work, signal), values = new ValuesPanel(work, editor, pairs, signal);
   const search = new SearchPanel(work, editor, () => tabs.choose("Search"), signal);
   const tabs = tabbed({ Value: values.element, Search: search.element, Reference: referencePanel(editor, signal) });
-  const status = h("div", { class: "status", role: "status" }), fileName = h("span", { class: "muted name grow" });
+  const status = h("div", { class: "status", role: "status" });
   const nextRun = superseding(signal);
   let timer, isCurrent = false, isShown = false;
 
@@ -55,6 +55,7 @@ export function programPane(work, editor, signal) {
     nextRun();
     values.forget();
     work.update("source", { source: editor.text });
+    file.follow();
     later(rerun, PAUSE);
   }
 
@@ -64,9 +65,7 @@ export function programPane(work, editor, signal) {
   }
 
   editor.open(work.draft.source, { onEdit, onMove, onGrow: layOut }, signal);
-  const showFile = () => fileName.textContent = baseName(work.draft.program_file?.path ?? "Draft, kept as you type");
-  work.on("files", showFile, signal);
-  showFile();
+  const file = new ProgramFile(work, editor, signal);
   const tools = h("div", { class: "row tools" }), searches = h("div", { class: "searches" });
   const side = h(
     "div",
@@ -91,7 +90,7 @@ export function programPane(work, editor, signal) {
       const format = () => editor.widget.getAction("editor.action.formatDocument").run();
       fill(
         tools,
-        fileName,
+        file.label,
         button("Format", { class: "quiet", ...command("format", format, modeSignal) }),
         button("Save", { class: "quiet", title: "Save the program (Ctrl+S)", onclick: () => saveProgram(work) }),
         button("Save as…", { class: "quiet", onclick: () => saveProgram(work, true) }),
@@ -106,11 +105,10 @@ export function programPane(work, editor, signal) {
       rerun();
     },
 
-    load(source, file) {
+    load(source, origin) {
       const before = work.draft;
-      const put = (source, program_file) => (editor.replace(source), work.update("files", { program_file }));
-      put(source, file);
-      toast("Opened the program", { undo: () => signal.aborted || put(before.source, before.program_file) });
+      file.open(source, origin);
+      toast("Opened the program", { undo: () => signal.aborted || file.open(before.source, before.program_file) });
     },
   };
 }

@@ -4,6 +4,7 @@ import { chooseFile } from "../screens/chooser.js";
 import { baseName, go } from "../shared/address.js";
 import { toast } from "../shared/dom.js";
 import { ask } from "../shared/server.js";
+import { keepDraft } from "./work.js";
 
 const CONFLICT = 409;
 
@@ -27,13 +28,21 @@ export function saveProgram(work, isNew = false) {
 }
 
 export function saveTask(work, shelf, isNew = false) {
+  document.activeElement.blur(); // a size that was typed takes effect
   async function write(path, version) {
     const { task } = work, task_file = await ask("save-task", { path, version, task });
     if (task_file.path === work.draft.task_file?.path) return work.saved(task, task_file);
     // The work moves to the new file's address.
     const { key, original } = await ask("open", { shelf: `file:${task_file.path}`, name: "" });
-    const draft = { ...work.draft, name: original.name, task_file, edited: false, unedited: null };
-    await ask("keep-draft", { key, draft });
+    const program_file = shelf === "new" ? work.draft.program_file : null; // or else it stays with the old task
+    await keepDraft(key, {
+      ...work.draft,
+      name: original.name,
+      task_file,
+      program_file,
+      edited: false,
+      unedited: null,
+    });
     if (shelf === "new") await work.discard();
     go("task", `file:${task_file.path}`, "", "edit");
   }

@@ -24,7 +24,10 @@ export class SearchPanel {
     this.head = h("div", { class: "row head" });
     this.list = h("div", { class: "scroller offers" });
     const guide = Object.values(KINDS).map(([label, , what]) => h("p", {}, h("b", {}, label), " ", prose(what)));
-    this.element = h("div", { class: "search" }, h("div", { class: "guide muted" }, guide));
+    this.element = h("div", { class: "search" });
+    const begin = () => (this.#showOffers([]), fill(this.element, h("div", { class: "guide muted" }, guide)));
+    begin();
+    work.on("task", begin, signal); // the offers were verified on other pairs
     work.on("source", () => this.#markTaken(), signal);
     watch(() => this.#offers.length && setTimeout(() => this.#showOffers(this.#offers)), signal);
   }

@@ -1,16 +1,31 @@
 // One open task with its program, kept as a draft. Its events are "task", "source", "files" and "reveal".
 
-import { fill, prose } from "../shared/dom.js";
+import { fill, prose, report, toast } from "../shared/dom.js";
 import { ask } from "../shared/server.js";
 
 const KEEP_AFTER = 400; // milliseconds
 const RETRY_AFTER = 5_000;
 const MOST_UNDOS = 200;
+const HELD = "draft:"; // before its key, it names the browser's copy of a draft
 let sending = Promise.resolve(); // drafts reach the server in order
 
 /** Resolves once the server has had every draft that was sent. */
 export function draftsSent() {
   return sending;
+}
+
+/** `seen` is the version from which the work began. */
+export async function keepDraft(key, draft, seen = null) {
+  const displaced = await ask("keep-draft", { key, draft, seen });
+  if (displaced) toast(`This task had other work, which is now "${displaced}" in Your drafts.`, { kind: "bad" });
+}
+
+/** A draft that the server never had is in no collection, so nobody could open it. */
+export function sendStrandedDrafts() {
+  for (const [name, text] of Object.entries(localStorage).filter(([name]) => name.startsWith(HELD))) {
+    const { draft, seen } = JSON.parse(text);
+    if (seen === null) sending = sending.then(() => keepDraft(name.slice(HELD.length), draft)).catch(report);
+  }
 }
 
 export class Work extends EventTarget {
@@ -19,16 +34,19 @@ export class Work extends EventTarget {
   future = [];
   #timer = null;
   #isKept;
+  #seen; // the server's version, when the work began
 
-  constructor({ key, original, draft }, signal) {
+  constructor({ key, original, draft, version }, signal) {
     super();
-    const unsent = JSON.parse(localStorage.getItem(`draft:${key}`)), kept = unsent ?? draft;
+    const unsent = JSON.parse(localStorage.getItem(HELD + key)), kept = unsent?.draft ?? draft;
+    this.#seen = unsent ? unsent.seen : version;
     Object.assign(this, { key, original });
     // An untouched task follows its file.
     this.draft = {
       ...original,
       ...kept,
       ...kept?.edited ? {} : { task: original.task, task_file: original.task_file },
+      author: unsent?.draft.author ?? crypto.randomUUID(),
     };
     this.#isKept = Boolean(kept);
     if (unsent) this.#keepSoon();
@@ -59,7 +77,7 @@ export class Work extends EventTarget {
   }
 
   update(type, changes) {
-    this.draft = { ...this.draft, ...changes };
+    this.draft = { ...this.draft, ...changes, solved: this.draft.solved && type === "files" };
     this.#keepSoon();
     this.dispatchEvent(new Event(type));
   }
@@ -100,7 +118,7 @@ export class Work extends EventTarget {
   async discard() {
     clearTimeout(this.#timer);
     [this.#timer, this.#isKept] = [null, false];
-    localStorage.removeItem(`draft:${this.key}`);
+    localStorage.removeItem(HELD + this.key);
     await sending;
     await ask("drop-draft", { key: this.key });
   }
@@ -114,7 +132,12 @@ export class Work extends EventTarget {
   /** The fields of a draft that has this task. */
   #holding(task) {
     const edited = JSON.stringify(task) !== JSON.stringify(this.original.task);
-    return { task, edited, unedited: edited ? this.original.task : null };
+    if (edited) return { task, edited, unedited: this.original.task };
+    return { task, edited, unedited: null, task_file: this.original.task_file };
+  }
+
+  get #held() {
+    return JSON.stringify({ draft: this.draft, seen: this.#seen });
   }
 
   /** The browser holds the draft until the server has it, which covers a reload or a stop in between. */
@@ -123,22 +146,22 @@ export class Work extends EventTarget {
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => this.#keep(), delay);
     try {
-      localStorage.setItem(`draft:${this.key}`, JSON.stringify(this.draft));
+      localStorage.setItem(HELD + this.key, this.#held);
     } catch { // it is full, and an older copy must not win over the server's
-      localStorage.removeItem(`draft:${this.key}`);
+      localStorage.removeItem(HELD + this.key);
     }
   }
 
   #keep() {
     clearTimeout(this.#timer);
     this.#timer = null;
-    const { key, draft } = this, text = JSON.stringify(draft), trouble = document.querySelector("#trouble");
-    sending = sending.then(() => ask("keep-draft", { key, draft })).then(() => {
-      if (localStorage.getItem(`draft:${key}`) === text) localStorage.removeItem(`draft:${key}`);
+    const { key, draft } = this, text = this.#held, trouble = document.querySelector("#trouble");
+    const isLatest = () => localStorage.getItem(HELD + key) === text;
+    sending = sending.then(() => keepDraft(key, draft, this.#seen)).then(() => {
+      if (isLatest()) localStorage.removeItem(HELD + key);
       trouble.hidden = true;
     }, (error) => {
       fill(trouble, "For now the draft is only in this browser. ", prose(error.message)).hidden = false;
-      const isLatest = () => localStorage.getItem(`draft:${key}`) === text;
       setTimeout(() => isLatest() && this.#keep(), RETRY_AFTER);
     });
   }
