@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from statistics import fmean
+from typing import TypeAlias
 
 import msgspec
 
-from arcsearch.bench.formats.submissions import Guesses
 from arcsearch.core.errors import InputError
 from arcsearch.core.grid import Grid, same_grid
 from arcsearch.core.puzzle import Task
 from arcsearch.view.text import counted
+
+Guesses: TypeAlias = tuple[Grid | None, ...]  # for one test input, first attempt first
 
 
 class Score(msgspec.Struct, frozen=True):

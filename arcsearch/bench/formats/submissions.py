@@ -7,20 +7,19 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import zip_longest
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import msgspec
 
 from arcsearch.bench.formats.solved import Grounds, is_record, read_record
 from arcsearch.bench.formats.spreadsheets import as_typed
+from arcsearch.bench.scoring import Guesses
 from arcsearch.bench.store.run_folder import TASKS
 from arcsearch.core.cells import read_grid
 from arcsearch.core.documents import JSON_SUFFIXES, brief, encodable, files_below, parse_documents, whole_number
 from arcsearch.core.errors import InputError
 from arcsearch.core.files import display_name, read_text, write_atomically
 from arcsearch.core.grid import Grid
-
-Guesses: TypeAlias = tuple[Grid | None, ...]  # for one test input, first attempt first
 
 _ATTEMPT_KEYS = ("attempt_1", "attempt_2")
 _MISNAMED_ATTEMPT = re.compile(r"\s*attempt[ _-]?0?[012]\s*", re.IGNORECASE)

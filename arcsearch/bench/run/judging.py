@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from msgspec import to_builtins
 from msgspec.structs import replace
 
-from arcsearch.bench.formats.submissions import Guesses
-from arcsearch.bench.scoring import right_attempt
+from arcsearch.bench.scoring import Guesses, right_attempt
 from arcsearch.bench.store.records import Candidate, Output, Result, rows_of
 from arcsearch.core.grid import Grid, same_grid
 from arcsearch.core.puzzle import Task
