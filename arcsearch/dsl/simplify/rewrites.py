@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from arcsearch.dsl import types
 from arcsearch.dsl.expressions import expr as e
 from arcsearch.dsl.expressions.expr import Expr, Form
+from arcsearch.dsl.primitive import Primitive
 from arcsearch.dsl.simplify.patterns import Bindings, Computed, built, matched
 from arcsearch.dsl.table import CONSTANTS
 from arcsearch.grammar.errors import DslError
@@ -123,7 +124,15 @@ def _replacement(pattern: str, found: Bindings, old: Expr) -> Expr | None:
         new = e.converted(built(pattern, found, _COMPUTED), old.type)
     except (DslError, TypeError):
         return None
-    return new if new.free <= old.free | {"input", "background"} else None
+    return (
+        new if new.free <= old.free | {"input", "background"} and not any(map(_lacks_argument, e.walk(new))) else None
+    )
+
+
+def _lacks_argument(expr: Expr) -> bool:
+    """A pattern also matches an argument that was left out, which may stand only where one can be."""
+    pairs = zip(expr.head.parameters, expr.arguments, strict=True) if isinstance(expr.head, Primitive) else ()
+    return any(parameter.default is None and e.is_auto(e.bare(each)) for parameter, each in pairs)
 
 
 def _both(*ways: Expr) -> Expr:

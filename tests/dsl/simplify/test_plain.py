@@ -101,6 +101,12 @@ def test_a_spelled_out_conversion_goes_if_it_changes_nothing():
     assert made_plain(source) == "input |> mark(objects(input), o => box(o, 1))"
 
 
+def test_an_argument_that_was_left_out_never_becomes_an_operand():
+    expr, results = expression("input |> mark(objects(input), o => o, gray)"), []
+    plainer(expr, lambda candidate: results.append(outputs(candidate, GRIDS)) or False)
+    assert results and all(results)
+
+
 def test_the_trials_are_limited():
     asked = []
     stages = "".join(f" |> paint(rect(({n}, 0), (1, 1)), {('red', 'blue')[n % 2]})" for n in range(60))
